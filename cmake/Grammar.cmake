@@ -9,3 +9,4 @@ add_custom_command(
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_LIST_DIR}/generate_grammar.py ${SPVOPT_GRAMMAR_DIR} ${SPVOPT_GENERATED_DIR}/ir
   DEPENDS ${CMAKE_CURRENT_LIST_DIR}/generate_grammar.py ${SPVOPT_GRAMMAR_DIR}/spirv.core.grammar.json
   COMMENT "Generating the SPIR-V grammar tables")
+add_custom_target(spvopt_grammar DEPENDS ${SPVOPT_GRAMMAR_FILES})

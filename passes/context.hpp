@@ -1,0 +1,51 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace spvopt {
+
+class Instruction;
+class Function;
+
+/// What the user asked of the passes.
+struct PassOptions {
+  bool optimizeForSize = false;
+  bool preserveBindings = false;
+  bool preserveInterface = false;
+  bool preserveSpecConstants = false;
+  /// Treat all buffers that are not Restrict as aliased.
+  bool assumeAliasing = false;
+  bool wantRemarks = false;
+};
+
+/// What a pass did at some place, or why it did not.
+struct Remark {
+  std::string pass;
+  /// "file:line:column" where the module has locations, or else the function's name.
+  std::string place;
+  std::string message;
+};
+
+/// A pass cannot do what the user required of it. The module itself is fine.
+class PassError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct PassContext {
+  PassOptions options;
+  std::vector<Remark> remarks;
+  std::vector<std::string> warnings;
+
+  /// Leaves a remark about `subject`, if remarks are wanted.
+  void remark(const char* pass, const Function& function, const Instruction& subject, std::string message);
+};
+
+/// "file:line:column" of `subject` where it has a location, or else the name of its function.
+std::string describePlace(const Function& function, const Instruction& subject);
+/// Its name in quotes, or else its id.
+std::string describeValue(const Instruction& value);
+
+}  // namespace spvopt

@@ -1,0 +1,128 @@
+#include "binary/operand_decoder.hpp"
+
+#include <algorithm>
+
+namespace spvopt {
+
+using grammar::Repeat;
+using grammar::Shape;
+
+IdTable::IdTable(std::uint32_t bound, std::size_t moduleWords)
+    : bound_(bound), dense_(std::min<std::size_t>(bound, moduleWords)) {}
+
+void IdTable::define(std::uint32_t id, Instruction* definition) {
+  if (id == 0 || id >= bound_) {
+    throw MalformedModule("id " + std::to_string(id) + " is outside the bound of " + std::to_string(bound_));
+  }
+  Instruction*& place = id < dense_.size() ? dense_[id] : sparse_[id];
+  if (place) throw MalformedModule("id " + std::to_string(id) + " is defined twice");
+  place = definition;
+}
+
+Instruction* IdTable::findSparse(std::uint32_t id) const {
+  const auto found = sparse_.find(id);
+  if (found == sparse_.end()) throw MalformedModule("id " + std::to_string(id) + " is used but never defined");
+  return found->second;
+}
+
+Operands OperandDecoder::decode(const grammar::OpInfo& info, const Type* resultType,
+                                std::span<const std::uint32_t> words) {
+  op_ = static_cast<Op>(info.opcode);
+  resultType_ = resultType;
+  words_ = words;
+  operands_.clear();
+  decodeAll(info.operands);
+  if (!words_.empty()) fail("has too many operands");
+  return operands_;
+}
+
+// The recursion through enumerants and embedded opcodes is as deep as the grammar, not as the input.
+void OperandDecoder::decodeAll(grammar::Rows specs) {
+  for (const grammar::OperandSpec& spec : grammar::operands(specs)) {
+    if (spec.repeat == Repeat::Any) {
+      while (!words_.empty()) decodeOne(spec);
+    } else if (spec.repeat == Repeat::One || !words_.empty()) {
+      decodeOne(spec);
+    }
+  }
+}
+
+void OperandDecoder::decodeOne(const grammar::OperandSpec& spec) {
+  switch (spec.shape) {
+  case Shape::Id: return takeId();
+  case Shape::Word: takeLiteral(); return;
+  case Shape::String:
+    // A string's last word is padded with zeros.
+    while (takeLiteral() >> 24 != 0) {
+    }
+    return;
+  case Shape::TypedNumber: return takeNumber(*resultType_);
+  case Shape::ExtendedOpcode: return decodeExtendedInstruction();
+  case Shape::SpecOpcode: return decodeSpecOperation();
+  case Shape::ValueEnum: return decodeEnumerant(spec, takeLiteral());
+  case Shape::BitEnum:
+    for (std::uint32_t mask = takeLiteral(); mask != 0; mask &= mask - 1) decodeEnumerant(spec, mask & (~mask + 1));
+    return;
+  case Shape::CaseAndId: takeNumber(*operands_[0].value()->type()); return takeId();
+  case Shape::IdAndWord:
+    takeId();
+    takeLiteral();
+    return;
+  case Shape::IdAndId: takeId(); return takeId();
+  }
+}
+
+void OperandDecoder::decodeEnumerant(const grammar::OperandSpec& spec, std::uint32_t value) {
+  const grammar::Enumerant* enumerant = grammar::findEnumerant(spec, value);
+  if (!enumerant) fail("has the unknown " + std::string(grammar::enumerationName(spec)) + " " + std::to_string(value));
+  decodeAll(enumerant->parameters);
+}
+
+void OperandDecoder::decodeExtendedInstruction() {
+  const Instruction* import = operands_.back().value();
+  const std::uint32_t opcode = takeLiteral();
+  if (!import->is(Op::ExtInstImport)) fail("does not name an imported instruction set");
+  if (import->extSet() == ExtSet::ShaderDebugInfo || import->extSet() == ExtSet::OtherNonSemantic) {
+    while (!words_.empty()) takeId();
+    return;
+  }
+  if (import != lastImport_) lastSet_ = grammar::findExtendedSet(decodeString(import->operands()));
+  lastImport_ = import;
+  const grammar::OpInfo* info = lastSet_ ? grammar::findExtendedOp(*lastSet_, opcode) : nullptr;
+  if (!info) fail("has the unknown instruction " + std::to_string(opcode) + " of " + decodeString(import->operands()));
+  decodeAll(info->operands);
+  if (!words_.empty()) fail("has too many operands");
+}
+
+void OperandDecoder::decodeSpecOperation() {
+  const std::uint32_t opcode = takeLiteral();
+  const grammar::OpInfo* info = grammar::findOp(opcode);
+  if (!info || !info->hasType || info->opClass == OpClass::Constant || static_cast<Op>(opcode) == Op::ExtInst) {
+    fail("cannot hold opcode " + std::to_string(opcode));
+  }
+  decodeAll(info->operands);
+}
+
+void OperandDecoder::takeNumber(const Type& type) {
+  if (!type.is(Op::TypeInt, Op::TypeFloat)) fail("has a literal whose type is no number");
+  for (std::uint64_t bits = 0; bits == 0 || bits < type.width(); bits += 32) takeLiteral();
+}
+
+std::uint32_t OperandDecoder::takeLiteral() {
+  const std::uint32_t word = take();
+  operands_.emplace_back(Literal(word));
+  return word;
+}
+
+std::uint32_t OperandDecoder::take() {
+  if (words_.empty()) fail("has too few operands");
+  const std::uint32_t word = words_.front();
+  words_ = words_.subspan(1);
+  return word;
+}
+
+void OperandDecoder::fail(const std::string& problem) const {
+  throw MalformedModule(std::string(opName(op_)) + " " + problem);
+}
+
+}  // namespace spvopt

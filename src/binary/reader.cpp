@@ -1,0 +1,275 @@
+// The reader goes over the words twice. The first sweep makes an empty instruction for each one, so that the second,
+// which fills them in and puts them in their places, can resolve any id at once.
+
+#include "binary/reader.hpp"
+
+#include "binary/operand_decoder.hpp"
+#include "binary/structural_check.hpp"
+
+namespace spvopt {
+namespace {
+
+constexpr std::size_t kHeaderWords = 5;
+
+std::uint32_t swapBytes(std::uint32_t word) {
+  return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
+}
+
+/// One instruction of the input, cut into its parts.
+struct RawInstruction {
+  const grammar::OpInfo* info;
+  std::uint32_t typeId;
+  std::uint32_t resultId;
+  std::span<const std::uint32_t> operands;
+
+  Op op() const { return static_cast<Op>(info->opcode); }
+};
+
+/// Takes the first instruction off `words`.
+RawInstruction takeInstruction(std::span<const std::uint32_t>& words) {
+  const std::uint32_t opcode = words[0] & 0xFFFF;
+  const std::size_t count = words[0] >> 16;
+  const grammar::OpInfo* info = grammar::findOp(opcode);
+  if (!info) throw MalformedModule("unknown opcode " + std::to_string(opcode));
+  const std::size_t fixed = 1 + (info->hasType ? 1 : 0) + (info->hasResult ? 1 : 0);
+  if (count < fixed || count > words.size()) {
+    const char* problem = count < fixed ? " has too few words" : " is cut off by the end of the module";
+    throw MalformedModule(std::string(opName(static_cast<Op>(opcode))) + problem);
+  }
+  const RawInstruction raw{info, info->hasType ? words[1] : 0, info->hasResult ? words[fixed - 1] : 0,
+                           words.subspan(fixed, count - fixed)};
+  words = words.subspan(count);
+  return raw;
+}
+
+bool isAnnotation(Op op) {
+  return op == Op::Name || op == Op::MemberName || op == Op::Decorate || op == Op::MemberDecorate ||
+         op == Op::DecorateId || op == Op::DecorateString || op == Op::MemberDecorateString ||
+         op == Op::MemberDecorateIdEXT;
+}
+
+/// Whether the IR keeps it as a property of something else.
+bool isAttribute(Op op) {
+  return isAnnotation(op) || op == Op::Line || op == Op::NoLine || op == Op::SelectionMerge || op == Op::LoopMerge ||
+         op == Op::FunctionEnd;
+}
+
+Section sectionOf(Op op) {
+  switch (op) {
+  case Op::Capability:
+  case Op::ConditionalCapabilityINTEL: return Section::Capabilities;
+  case Op::Extension:
+  case Op::ConditionalExtensionINTEL: return Section::Extensions;
+  case Op::ExtInstImport: return Section::Imports;
+  case Op::MemoryModel:
+  case Op::SamplerImageAddressingModeNV: return Section::MemoryModel;
+  case Op::EntryPoint:
+  case Op::ConditionalEntryPointINTEL: return Section::EntryPoints;
+  case Op::ExecutionMode:
+  case Op::ExecutionModeId: return Section::ExecutionModes;
+  case Op::String:
+  case Op::Source:
+  case Op::SourceContinued:
+  case Op::SourceExtension: return Section::Sources;
+  case Op::ModuleProcessed: return Section::Processes;
+  case Op::DecorationGroup:
+  case Op::GroupDecorate:
+  case Op::GroupMemberDecorate: return Section::Groups;
+  default: return Section::Globals;
+  }
+}
+
+class Reader {
+ public:
+  Reader(Module& module, std::span<const std::uint32_t> words)
+      : module_(module), words_(words), ids_(module.header.idBound, words.size()), decoder_(ids_), check_(module) {}
+
+  void read() {
+    allocateAll();
+    for (std::span<const std::uint32_t> rest = words_; !rest.empty();) {
+      const RawInstruction raw = takeInstruction(rest);
+      if (isAttribute(raw.op())) {
+        readAttribute(raw);
+      } else {
+        place(fill(raw));
+      }
+    }
+    if (module_.section(Section::MemoryModel).empty()) throw MalformedModule("the module has no OpMemoryModel");
+  }
+
+ private:
+  void allocateAll() {
+    Function* function = nullptr;
+    for (std::span<const std::uint32_t> rest = words_; !rest.empty();) {
+      const RawInstruction raw = takeInstruction(rest);
+      if (raw.op() == Op::FunctionEnd) {
+        if (!function) throw MalformedModule("OpFunctionEnd stands outside a function");
+        functionEnds_.push_back(module_.indexBound());
+        function = nullptr;
+      }
+      if (isAttribute(raw.op())) continue;
+      if (raw.op() == Op::Label && !function) throw MalformedModule("OpLabel stands outside a function");
+      if (raw.op() == Op::Function && function) throw MalformedModule("OpFunction stands inside a function");
+      Instruction* instruction = raw.op() == Op::Label ? function->addBlock(raw.resultId)
+                                                       : module_.allocate(raw.op(), raw.operands.size(), raw.resultId);
+      if (raw.op() == Op::Function) function = instruction->asFunction();
+      if (raw.info->hasResult) ids_.define(raw.resultId, instruction);
+      instructions_.push_back(instruction);
+    }
+    if (function) throw MalformedModule("the module ends inside a function");
+  }
+
+  Instruction* fill(const RawInstruction& raw) {
+    Instruction* instruction = instructions_[filled_++];
+    if (raw.info->hasType) instruction->setType(ids_[raw.typeId]->asType());
+    module_.rewrite(instruction, raw.op(), decoder_.decode(*raw.info, instruction->type(), raw.operands));
+    return instruction;
+  }
+
+  void readAttribute(const RawInstruction& raw) {
+    const Operands operands = decoder_.decode(*raw.info, nullptr, raw.operands);
+    switch (raw.op()) {
+    case Op::Line:
+      if (!operands[0].value()->is(Op::String)) throw MalformedModule("OpLine does not name an OpString");
+      return setLine(operands[0].value(), operands[1].word(), operands[2].word());
+    case Op::NoLine: return setLine(nullptr, 0, 0);
+    case Op::SelectionMerge: return readMerge(operands, 1);
+    case Op::LoopMerge: return readMerge(operands, 2);
+    case Op::FunctionEnd:
+      if (block_) block_->fail("has no terminator");
+      function_->markLaidOut();
+      function_ = nullptr;
+      return;
+    default: return module_.annotate(operands[0].value(), raw.op(), operands.subspan(1));
+    }
+  }
+
+  void readMerge(Operands operands, std::size_t targets) {
+    if (!block_ || block_->merge()) throw MalformedModule("a merge instruction is out of place");
+    Block* continueTarget = targets == 2 ? check_.checkTarget(operands[1].value()) : nullptr;
+    block_->setMerge(check_.checkTarget(operands[0].value()), continueTarget);
+    module_.rewrite(block_, Op::Label, operands.subspan(targets));
+  }
+
+  void setLine(Instruction* file, std::uint32_t line, std::uint32_t column) {
+    location_.file = file;
+    location_.line = line;
+    location_.column = column;
+    locationId_.reset();
+  }
+
+  /// Takes a DebugScope, a DebugLine or the end of one into the current location.
+  bool readDebugMarker(Instruction* instruction) {
+    if (instruction->isDebug(DebugOp::Scope) || instruction->isDebug(DebugOp::NoScope)) {
+      location_.debugScope = instruction->isDebug(DebugOp::Scope) ? instruction : nullptr;
+    } else if (instruction->isDebug(DebugOp::Line) || instruction->isDebug(DebugOp::NoLine)) {
+      location_.debugLine = instruction->isDebug(DebugOp::Line) ? instruction : nullptr;
+    } else {
+      return false;
+    }
+    locationId_.reset();
+    return true;
+  }
+
+  LocationId currentLocation() {
+    if (!locationId_) {
+      const bool known = location_.file || location_.debugLine || location_.debugScope;
+      locationId_ = known ? module_.addLocation(location_) : LocationId::None;
+    }
+    return *locationId_;
+  }
+
+  void place(Instruction* instruction) {
+    if (function_ && instruction->isDebug() && readDebugMarker(instruction)) return;
+    instruction->setLocation(currentLocation());
+    if (instruction->is(Op::Function)) {
+      function_ = instruction->asFunction();
+      check_.enterFunction(*function_, functionEnds_[functionCount_++]);
+    } else if (!function_) {
+      placeGlobal(instruction);
+    } else if (instruction->is(Op::Label)) {
+      if (block_) block_->fail("has no terminator");
+      block_ = instruction->asBlock();
+      pastPhis_ = false;
+    } else if (instruction->is(Op::FunctionParameter)) {
+      const Block* entry = function_->entry();
+      if (entry && entry->index() < instruction->index()) instruction->fail("follows a block");
+      function_->parameters().push_back(instruction);
+    } else {
+      placeInBlock(instruction);
+    }
+  }
+
+  void placeGlobal(Instruction* instruction) {
+    if (instruction->isTerminator() || instruction->is(Op::FunctionParameter, Op::Phi)) {
+      instruction->fail("stands outside a function");
+    }
+    const Section section = sectionOf(instruction->op());
+    check_.checkGlobal(*instruction, section);
+    if (section == Section::Groups) return module_.addGroupInstruction(instruction);
+    module_.add(section == Section::Globals && functionCount_ > 0 ? Section::Trailing : section, instruction);
+  }
+
+  void placeInBlock(Instruction* instruction) {
+    if (!block_) instruction->fail("stands outside a block");
+    if (instruction->is(Op::Phi) && pastPhis_) instruction->fail("follows an instruction that is no phi");
+    if (block_->merge() && !instruction->isTerminator() && !instruction->isDebug()) {
+      instruction->fail("stands between a merge instruction and its branch");
+    }
+    pastPhis_ = pastPhis_ || !(instruction->is(Op::Phi) || instruction->isDebug());
+    check_.checkLocal(*instruction, *block_);
+    block_->append(instruction);
+    if (instruction->isTerminator()) {
+      block_ = nullptr;
+      location_ = {};
+      locationId_ = LocationId::None;
+    }
+  }
+
+  Module& module_;
+  std::span<const std::uint32_t> words_;
+  IdTable ids_;
+  OperandDecoder decoder_;
+  StructuralCheck check_;
+
+  std::vector<Instruction*> instructions_;
+  std::size_t filled_ = 0;
+  std::vector<std::uint32_t> functionEnds_;
+  std::size_t functionCount_ = 0;
+
+  Function* function_ = nullptr;
+  Block* block_ = nullptr;
+  bool pastPhis_ = false;
+  Location location_;
+  std::optional<LocationId> locationId_;  // Of location_, once an instruction has needed it.
+};
+
+ModuleHeader readHeader(std::span<const std::uint32_t> words) {
+  const ModuleHeader header{words[1], words[2], words[3], words[4]};
+  if (header.version < spirvVersion(1, 0) || header.version > spirvVersion(1, 6) || (header.version & 0xFF) != 0) {
+    throw MalformedModule("SPIR-V version " + std::to_string(header.version >> 16) + "." +
+                          std::to_string(header.version >> 8 & 0xFF) + " is not supported");
+  }
+  return header;
+}
+
+}  // namespace
+
+std::unique_ptr<Module> readModule(std::span<const std::uint32_t> words) {
+  if (words.empty() || (words[0] != kMagicNumber && swapBytes(words[0]) != kMagicNumber)) {
+    throw MalformedModule("the input does not start with the SPIR-V magic number");
+  }
+  if (words.size() < kHeaderWords) throw MalformedModule("the module is cut off inside its header");
+  std::vector<std::uint32_t> swapped;
+  if (words[0] != kMagicNumber) {
+    swapped.reserve(words.size());
+    for (const std::uint32_t word : words) swapped.push_back(swapBytes(word));
+    words = swapped;
+  }
+  auto module = std::make_unique<Module>();
+  module->header = readHeader(words);
+  Reader(*module, words.subspan(kHeaderWords)).read();
+  return module;
+}
+
+}  // namespace spvopt

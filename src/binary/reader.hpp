@@ -1,0 +1,15 @@
+#pragma once
+
+#include "ir/module.hpp"
+
+namespace spvopt {
+
+constexpr std::uint32_t kMagicNumber = 0x07230203;
+
+/// Reads a module in either byte order, or throws MalformedModule.
+///
+/// This is no validator, but what it lets through is safe to walk: every id is defined and visible where it is used,
+/// only phis refer to later values, and every block belongs to the function that branches to it and has a terminator.
+std::unique_ptr<Module> readModule(std::span<const std::uint32_t> words);
+
+}  // namespace spvopt

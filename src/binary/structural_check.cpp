@@ -1,0 +1,88 @@
+#include "binary/structural_check.hpp"
+
+namespace spvopt {
+namespace {
+
+constexpr std::uint32_t kMostVectorLanes = 1024;
+
+void checkResultType(const Instruction& instruction) {
+  if (instruction.hasType() && instruction.type()->index() > instruction.index()) {
+    instruction.fail("has a type that is defined after it");
+  }
+}
+
+void checkTypeLimits(const Instruction& type) {
+  if (type.is(Op::TypeInt, Op::TypeFloat) && type.literal(0) == 0) type.fail("has no bits");
+  if (type.is(Op::TypeVector, Op::TypeMatrix) && (type.literal(1) < 2 || type.literal(1) > kMostVectorLanes)) {
+    type.fail("has an impossible number of components");
+  }
+}
+
+}  // namespace
+
+void StructuralCheck::checkGlobal(const Instruction& instruction, Section section) {
+  if (instruction.is(Op::TypeForwardPointer)) {
+    if (!instruction.operand(0)->is(Op::TypePointer, Op::TypeUntypedPointerKHR))
+      instruction.fail("names no pointer type");
+    forwardPointers_.insert(instruction.operand(0));
+    return;
+  }
+  if (instruction.is(Op::EntryPoint)) instruction.operand(1)->asFunction();
+  if (section != Section::Globals) return;
+  checkResultType(instruction);
+  checkTypeLimits(instruction);
+  // Debug information and instructions without a result may look ahead; nothing follows their operands blindly.
+  if (instruction.isDebug() || instruction.is(Op::ExtInstWithForwardRefsKHR) || instruction.inputId() == 0) return;
+  for (const Instruction* value : instruction.values()) {
+    if (value->index() < instruction.index() || value->is(Op::Function)) continue;
+    if (value == &instruction || !instruction.isType() || !forwardPointers_.contains(value)) {
+      instruction.fail("uses an id before its definition");
+    }
+  }
+}
+
+void StructuralCheck::enterFunction(const Function& function, std::uint32_t end) {
+  function_ = &function;
+  end_ = end;
+  checkResultType(function);
+  if (!function.operand(1)->is(Op::TypeFunction)) function.fail("has no function type");
+}
+
+Block* StructuralCheck::checkTarget(Instruction* value) const {
+  Block* block = value->asBlock();
+  if (block->function() != function_) block->fail("is a block of another function");
+  if (block == function_->entry()) block->fail("is the first block of its function and cannot be branched to");
+  return block;
+}
+
+void StructuralCheck::checkValueUse(const Instruction& user, const Instruction& value) const {
+  if (value.isGlobal()) return;
+  if (!isInFunction(value)) user.fail("uses an id that its function cannot see");
+  if (value.is(Op::Label)) user.fail("uses a block as a value");
+  if (value.index() >= user.index() && !user.is(Op::Phi) && !user.isDebug())
+    user.fail("uses an id before its definition");
+}
+
+void StructuralCheck::checkPhi(const Instruction& phi, const Block& block) const {
+  for (std::uint32_t i = 0; i < phi.operandCount(); i += 2) {
+    checkValueUse(phi, *phi.operand(i));
+    if (phi.blockOperand(i + 1)->function() != function_) phi.fail("names a block of another function");
+  }
+  if (&block == function_->entry()) phi.fail("stands in the first block of its function");
+}
+
+void StructuralCheck::checkLocal(const Instruction& instruction, const Block& block) const {
+  checkResultType(instruction);
+  if (instruction.isType()) instruction.fail("stands inside a function");
+  if (instruction.is(Op::Phi)) return checkPhi(instruction, block);
+  if (instruction.is(Op::Branch)) {
+    checkTarget(instruction.operand(0));
+  } else if (instruction.is(Op::BranchConditional, Op::Switch)) {
+    checkValueUse(instruction, *instruction.operand(0));
+    for (Instruction* target : instruction.values(1)) checkTarget(target);
+  } else {
+    for (const Instruction* value : instruction.values()) checkValueUse(instruction, *value);
+  }
+}
+
+}  // namespace spvopt

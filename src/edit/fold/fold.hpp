@@ -1,0 +1,25 @@
+#pragma once
+
+#include "ir/module.hpp"
+
+namespace spvopt {
+
+/// Evaluates and simplifies single instructions. Make one for a pass over a function, not one for each instruction.
+class Folder {
+ public:
+  explicit Folder(Module& module);
+
+  /// The constant that `op` gives for `operands`, which are laid out as in an instruction, or null. It works whenever
+  /// the operands that are constants decide the result. `origin`, if not null, lends its decorations.
+  Instruction* evaluate(Op op, Type* type, Operands operands, const Instruction* origin);
+
+  /// Tries every rule on an instruction in a block that is no phi and no terminator. Returns null if none applies,
+  /// the instruction itself if it was rewritten in place, or else the value that should replace it. Instructions that
+  /// a rule needs are inserted right before it. Nothing is erased.
+  Instruction* simplify(Instruction* instruction);
+
+ private:
+  Module& module_;
+};
+
+}  // namespace spvopt

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace spvopt {
+
+/// Hands out 8-byte aligned memory that lives as long as the arena. No destructor runs on it.
+class Arena {
+ public:
+  Arena() = default;
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+  ~Arena();
+
+  /// `bytes` is a multiple of 8.
+  void* allocate(std::size_t bytes) {
+    if (bytes > left_) grow(bytes);
+    void* memory = next_;
+    next_ += bytes;
+    left_ -= bytes;
+    return memory;
+  }
+
+ private:
+  void grow(std::size_t bytes);
+
+  std::vector<void*> chunks_;
+  std::byte* next_ = nullptr;
+  std::size_t left_ = 0;
+  std::size_t chunkSize_ = std::size_t{32} << 10;
+};
+
+}  // namespace spvopt

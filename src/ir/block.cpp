@@ -1,0 +1,41 @@
+#include "ir/block.hpp"
+
+#include "ir/function.hpp"
+
+namespace spvopt {
+
+Instruction* Block::firstNonPhi() const {
+  Instruction* at = front();
+  while (at && at->is(Op::Phi)) at = at->next();
+  return at;
+}
+
+SuccessorRange Block::successors() const {
+  const Instruction* last = terminator();
+  if (!last || !last->is(Op::Branch, Op::BranchConditional, Op::Switch)) return SuccessorRange({});
+  return SuccessorRange(last->operands(last->is(Op::Branch) ? 0 : 1));
+}
+
+void Block::insert(Instruction* instruction, Instruction* position) {
+  if (instruction == position) return;
+  instruction->unlink();
+  list_.insert(instruction, position);
+  instruction->block_ = this;
+  if (instruction->isTerminator()) function_->noteCfgChange();
+}
+
+void Block::prepend(Instruction* instruction) { insert(instruction, list_.first()); }
+
+void Block::setMerge(Block* merge, Block* continueTarget) {
+  merge_ = merge;
+  continueTarget_ = continueTarget ? Operand(continueTarget) : Operand();
+  function_->noteCfgChange();
+}
+
+void Block::clearMerge() {
+  merge_ = continueTarget_ = Operand();
+  truncateOperands(0);
+  function_->noteCfgChange();
+}
+
+}  // namespace spvopt

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "ir/instruction_list.hpp"
+
+namespace spvopt {
+
+/// The targets of a terminator, once for each edge.
+class SuccessorRange {
+ public:
+  explicit SuccessorRange(Operands targets) : values_(targets) {}
+  SuccessorRange begin() const { return *this; }
+  static std::nullptr_t end() { return nullptr; }
+  Block* operator*() const { return (*values_)->asBlock(); }
+  void operator++() { ++values_; }
+  bool operator!=(std::nullptr_t) const { return values_ != nullptr; }
+
+ private:
+  ValueRange values_;
+};
+
+/// A basic block: phis, then other instructions, then one terminator. The operands of a phi are pairs of a value and
+/// a predecessor.
+///
+/// The merge instruction of a header is no instruction here. Its targets are fields, and its control mask with any
+/// parameters is the block's own operands. Debug instructions stand in the list, but only allInstructions() shows
+/// them, so that they cannot change what a pass decides.
+class Block : public Instruction {
+ public:
+  Function* function() const { return function_; }
+  /// Small, unique in the function and stable: the key of a BlockMap.
+  std::uint32_t number() const { return number_; }
+
+  auto instructions() const { return ListRange<Instruction, Showing::AllButDebug>(list_.first()); }
+  auto allInstructions() const { return ListRange<Instruction>(list_.first()); }
+  auto phis() const { return ListRange<Instruction, Showing::LeadingPhis>(list_.first()); }
+  /// Null in an empty block.
+  Instruction* front() const { return skipDebug(list_.first(), &Instruction::next_); }
+  bool hasPhis() const { return front() && front()->is(Op::Phi); }
+  /// Takes time in proportion to the phis.
+  Instruction* firstNonPhi() const;
+  /// Null while the block is being built.
+  Instruction* terminator() const { return list_.last() && list_.last()->isTerminator() ? list_.last() : nullptr; }
+  SuccessorRange successors() const;
+
+  /// Moves `instruction` here, before `position`; a null `position` is the end.
+  void insert(Instruction* instruction, Instruction* position);
+  void append(Instruction* instruction) { insert(instruction, nullptr); }
+  void prepend(Instruction* instruction);
+  /// Moves `instruction` here, right after `position`.
+  void insertAfter(Instruction* instruction, Instruction* position) { insert(instruction, position->next_); }
+
+  /// Null unless this is a header.
+  Block* merge() const { return target(merge_); }
+  /// Null unless this is a loop header.
+  Block* continueTarget() const { return target(continueTarget_); }
+  bool isLoopHeader() const { return !continueTarget_.isLiteral(); }
+  bool isSelectionHeader() const { return !merge_.isLiteral() && !isLoopHeader(); }
+  /// The SelectionControl or LoopControl mask.
+  std::uint32_t control() const { return optionalMask(0); }
+  /// Makes this a selection header or, with a continue target, a loop header. It keeps its control.
+  void setMerge(Block* merge, Block* continueTarget = nullptr);
+  void clearMerge();
+
+ private:
+  friend class Function;
+  friend class Instruction;
+  friend class Module;
+  Block() = default;
+  static Block* target(const Operand& field) {
+    return field.isLiteral() ? nullptr : static_cast<Block*>(field.value());
+  }
+
+  Function* function_ = nullptr;
+  InstructionList list_;
+  Operand merge_;
+  Operand continueTarget_;
+  std::uint32_t number_ = 0;
+};
+
+}  // namespace spvopt

@@ -1,0 +1,222 @@
+#include "ir/effects.hpp"
+
+#include "ir/constants.hpp"
+#include "ir/grammar.hpp"
+
+namespace spvopt {
+namespace {
+
+enum Effect : unsigned {
+  kNone = 0,
+  kMayFault = 1,  // Undefined behaviour, or a real cost, where the program would not have run it.
+  kReads = 2,
+  kWrites = 4,
+  kConvergent = 8,
+  kPinned = 16,    // Never deleted.
+  kIdentity = 32,  // Each one is a value of its own.
+  kUnknown = kReads | kWrites | kConvergent | kPinned,
+};
+
+bool isMarkedVolatile(const Instruction& value) {
+  if (!value.isDecorated()) return false;
+  if (value.hasDecoration(Decoration::Volatile) || value.hasDecoration(Decoration::Coherent)) return true;
+  // These two change while the shader runs, and older modules do not say so.
+  const std::optional<std::uint32_t> builtIn = value.decorationValue(Decoration::BuiltIn);
+  return builtIn && (BuiltIn{*builtIn} == BuiltIn::HelperInvocation || BuiltIn{*builtIn} == BuiltIn::RayTmaxKHR);
+}
+
+/// Whether the members that `chain` selects on its way are marked.
+bool passesVolatileMember(const Instruction& chain) {
+  const Type* type = chain.operand(0)->type()->pointee();
+  for (const Instruction* index : chain.values(1)) {
+    if (!type->hasVolatileMember()) return false;
+    const auto member = static_cast<std::uint32_t>(type->isStruct() ? constantIndex(index).value_or(0) : 0);
+    if (type->findMemberDecoration(member, Decoration::Volatile) ||
+        type->findMemberDecoration(member, Decoration::Coherent)) {
+      return true;
+    }
+    type = type->member(member);
+  }
+  return false;
+}
+
+/// Follows a pointer or an image back to its variable. Where the trail is long or forks, the answer is yes for memory
+/// that other invocations can write.
+bool mayBeVolatile(const Instruction* source) {
+  constexpr int kLongestTrail = 64;
+  if (source->type()->isPointer() && source->type()->pointee()->hasVolatileMember()) return true;
+  for (int step = 0; step < kLongestTrail; ++step) {
+    if (isMarkedVolatile(*source)) return true;
+    if (source->isAccessChain()) {
+      if (passesVolatileMember(*source)) return true;
+    } else if (source->is(Op::Phi, Op::Select)) {
+      break;
+    } else if (!source->is(Op::CopyObject, Op::PtrAccessChain, Op::InBoundsPtrAccessChain) &&
+               !(source->is(Op::Load) && source->type()->containsOpaque())) {
+      return false;
+    }
+    source = source->operand(0);
+  }
+  if (!source->type()->isAnyPointer()) return true;
+  const StorageClass storage = source->type()->storageClass();
+  return storage != StorageClass::Function && storage != StorageClass::Private &&
+         storage != StorageClass::PhysicalStorageBuffer;
+}
+
+unsigned imageReadEffects(const Instruction& read) {
+  const std::uint32_t operands = read.optionalMask(2);
+  const bool ordered = hasBit(operands, ImageOperands::VolatileTexel) ||
+                       hasBit(operands, ImageOperands::MakeTexelVisible) || mayBeVolatile(read.operand(0));
+  return ordered ? kReads | kPinned : kReads;
+}
+
+unsigned imageEffects(const Instruction& instruction) {
+  switch (instruction.op()) {
+  case Op::ImageSampleImplicitLod:
+  case Op::ImageSampleDrefImplicitLod:
+  case Op::ImageSampleProjImplicitLod:
+  case Op::ImageSampleProjDrefImplicitLod:
+  case Op::ImageSparseSampleImplicitLod:
+  case Op::ImageSparseSampleDrefImplicitLod:
+  case Op::ImageQueryLod:
+  // An extension lets a gather take a bias, and so use derivatives.
+  case Op::ImageGather:
+  case Op::ImageSparseGather: return kMayFault | kConvergent;
+  // What a shader samples or fetches does not change while it runs.
+  case Op::ImageSampleExplicitLod:
+  case Op::ImageSampleDrefExplicitLod:
+  case Op::ImageSampleProjExplicitLod:
+  case Op::ImageSampleProjDrefExplicitLod:
+  case Op::ImageSparseSampleExplicitLod:
+  case Op::ImageSparseSampleDrefExplicitLod:
+  case Op::ImageDrefGather:
+  case Op::ImageSparseDrefGather:
+  case Op::ImageFetch:
+  case Op::ImageSparseFetch:
+  case Op::ImageQuerySize:
+  case Op::ImageQuerySizeLod:
+  case Op::ImageQueryLevels:
+  case Op::ImageQuerySamples:
+  case Op::ImageSparseTexelsResident:
+  case Op::SampledImage:
+  case Op::Image: return kMayFault;
+  case Op::ImageRead:
+  case Op::ImageSparseRead: return imageReadEffects(instruction);
+  case Op::ImageWrite: return kWrites | kPinned;
+  default: return kUnknown;
+  }
+}
+
+unsigned extendedEffects(const Instruction& instruction) {
+  if (instruction.isDebug()) return kIdentity;
+  if (instruction.extSet() == ExtSet::OtherNonSemantic) return kReads | kPinned;
+  switch (instruction.glslOp()) {
+  case Glsl::None: return kUnknown;
+  case Glsl::Modf:
+  case Glsl::Frexp: return kWrites | kPinned;
+  case Glsl::InterpolateAtCentroid:
+  case Glsl::InterpolateAtSample:
+  case Glsl::InterpolateAtOffset: return kMayFault | kConvergent;
+  default: return kNone;
+  }
+}
+
+unsigned divisionEffects(const Instruction& division) {
+  const std::int64_t divisor = constantSigned(division.operand(1)).value_or(0);
+  return divisor == 0 || divisor == -1 ? kMayFault : kNone;
+}
+
+bool isCooperative(const Type& type) { return type.is(Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV); }
+
+unsigned arithmeticEffects(const Instruction& instruction) {
+  if (instruction.is(Op::CooperativeMatrixReduceNV)) return kUnknown;
+  if (isCooperative(*instruction.type())) return kMayFault | kConvergent;
+  if (instruction.is(Op::UDiv, Op::SDiv, Op::UMod, Op::SRem, Op::SMod)) return divisionEffects(instruction);
+  if (instruction.is(Op::VectorExtractDynamic, Op::VectorInsertDynamic)) return kMayFault;
+  if (instruction.type()->containsOpaque()) return kMayFault;
+  // Wrapping is undefined behaviour under these two.
+  const bool promisesNoWrap =
+      instruction.hasDecoration(Decoration::NoSignedWrap) || instruction.hasDecoration(Decoration::NoUnsignedWrap);
+  return promisesNoWrap ? kMayFault : kNone;
+}
+
+unsigned effectsOf(const Instruction& instruction) {
+  switch (instruction.op()) {
+  case Op::Nop:
+  case Op::Undef:
+  case Op::Phi:
+  case Op::Variable: return kIdentity;
+  case Op::Branch:
+  case Op::BranchConditional:
+  case Op::Switch:
+  case Op::Return:
+  case Op::ReturnValue:
+  case Op::Unreachable: return kPinned;
+  case Op::Load: return isVolatileAccess(instruction) ? kReads | kPinned : kReads;
+  case Op::Store: return kWrites | kPinned;
+  case Op::CopyMemory: return kReads | kWrites | kPinned;
+  case Op::AccessChain:
+  case Op::InBoundsAccessChain:
+  case Op::PtrAccessChain:
+  case Op::InBoundsPtrAccessChain:
+  case Op::UntypedAccessChainKHR:
+  case Op::UntypedInBoundsAccessChainKHR:
+  case Op::ImageTexelPointer:
+  case Op::ArrayLength:
+  case Op::UntypedArrayLengthKHR: return kMayFault;
+  case Op::PtrEqual:
+  case Op::PtrNotEqual:
+  case Op::CooperativeMatrixLengthKHR: return kNone;
+  case Op::ExtInst: return extendedEffects(instruction);
+  default: break;
+  }
+  switch (opClass(instruction.op())) {
+  case OpClass::Conversion:
+  case OpClass::Arithmetic:
+  case OpClass::Logical:
+  case OpClass::Bit:
+  case OpClass::Composite: return instruction.hasType() ? arithmeticEffects(instruction) : kUnknown;
+  case OpClass::Derivative:
+  case OpClass::NonUniform: return kMayFault | kConvergent;
+  case OpClass::Image: return imageEffects(instruction);
+  case OpClass::Atomic: return kReads | kWrites | kPinned;
+  default: return kUnknown;
+  }
+}
+
+}  // namespace
+
+bool isDeletable(const Instruction& instruction) { return (effectsOf(instruction) & kPinned) == 0; }
+
+bool isMergeable(const Instruction& instruction) { return (effectsOf(instruction) & ~kMayFault) == 0; }
+
+bool isSpeculatable(const Instruction& instruction) { return effectsOf(instruction) == kNone; }
+
+bool isConvergent(const Instruction& instruction) { return (effectsOf(instruction) & kConvergent) != 0; }
+
+bool isSameBlockOnly(const Instruction& instruction) { return instruction.is(Op::SampledImage); }
+
+bool mayReadMemory(const Instruction& instruction) { return (effectsOf(instruction) & kReads) != 0; }
+
+bool mayWriteMemory(const Instruction& instruction) { return (effectsOf(instruction) & kWrites) != 0; }
+
+bool hasOrderingOperands(const Instruction& access) {
+  constexpr std::uint32_t kHarmless = Literal(MemoryAccess::Aligned).word | Literal(MemoryAccess::Nontemporal).word |
+                                      Literal(MemoryAccess::NonPrivatePointer).word;
+  // A copy may have two masks. Of the harmless bits, only Aligned has a parameter.
+  for (std::uint32_t i = access.is(Op::Load) ? 1 : 2; i < access.operandCount();) {
+    const std::uint32_t mask = access.literal(i);
+    if ((mask & ~kHarmless) != 0) return true;
+    i += hasBit(mask, MemoryAccess::Aligned) ? 2 : 1;
+  }
+  return false;
+}
+
+bool isVolatileAccess(const Instruction& access) {
+  if (hasOrderingOperands(access)) return true;
+  // The decorations of an image variable speak of its texels, not of its handle.
+  if (access.is(Op::Load) && access.type()->containsOpaque()) return false;
+  return mayBeVolatile(access.operand(0)) || (access.is(Op::CopyMemory) && mayBeVolatile(access.operand(1)));
+}
+
+}  // namespace spvopt

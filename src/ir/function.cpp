@@ -1,0 +1,39 @@
+#include "ir/function.hpp"
+
+#include "ir/module.hpp"
+
+namespace spvopt {
+
+Block* Function::addBlock(std::uint32_t inputId) {
+  auto* block = static_cast<Block*>(module_->allocate(Op::Label, 0, inputId));
+  block->function_ = this;
+  block->number_ = blockNumberBound_++;
+  blocks_.insert(block, nullptr);
+  noteCfgChange();
+  return block;
+}
+
+void Function::moveBlockToEnd(Block* block) {
+  blocks_.remove(block);
+  blocks_.insert(block, nullptr);
+}
+
+void Function::eraseBlock(Block* block, Block* replacement) {
+  for (Instruction* instruction : block->allInstructions()) instruction->erase();
+  blocks_.remove(block);
+  if (replacement) {
+    block->replaceWith(replacement);
+  } else {
+    block->erase();
+  }
+  noteCfgChange();
+}
+
+void Function::eraseWithBody() {
+  for (Block* block : blocks()) eraseBlock(block);
+  for (Instruction* parameter : parameters_) parameter->erase();
+  controlFlow_.reset();
+  erase();
+}
+
+}  // namespace spvopt

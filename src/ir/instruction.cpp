@@ -1,0 +1,124 @@
+#include "ir/instruction.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "ir/grammar.hpp"
+#include "ir/module.hpp"
+
+namespace spvopt {
+
+Type* Instruction::asType() {
+  if (!isType()) fail("is used as a type");
+  return static_cast<Type*>(this);
+}
+
+Block* Instruction::asBlock() {
+  if (!is(Op::Label)) fail("is used as a block");
+  return static_cast<Block*>(this);
+}
+
+Function* Instruction::asFunction() {
+  if (!is(Op::Function)) fail("is used as a function");
+  return static_cast<Function*>(this);
+}
+
+void Instruction::setOperand(std::size_t i, Operand operand) {
+  if (i >= operandCount_) fail("has too few operands");
+  operands_[i] = operand;
+  if (isTerminator() && block_ && !operand.isLiteral() && operand.value()->is(Op::Label)) {
+    block_->function()->noteCfgChange();
+  }
+}
+
+void Instruction::truncateOperands(std::size_t count) {
+  if (count > operandCount_) fail("has too few operands");
+  operandCount_ = static_cast<std::uint32_t>(count);
+  if (isTerminator() && block_) block_->function()->noteCfgChange();
+}
+
+const Annotation* Instruction::findDecoration(Decoration decoration) const {
+  for (const Annotation& annotation : annotations()) {
+    if (!annotation.isName() && !annotation.isOnMember() && annotation.decoration() == decoration) return &annotation;
+  }
+  return nullptr;
+}
+
+const Annotation* Instruction::findMemberDecoration(std::uint32_t member, Decoration decoration) const {
+  for (const Annotation& annotation : annotations()) {
+    if (annotation.isName() || !annotation.isOnMember()) continue;
+    if (annotation.member() == member && annotation.decoration() == decoration) return &annotation;
+  }
+  return nullptr;
+}
+
+std::optional<std::uint32_t> Instruction::decorationValue(Decoration decoration) const {
+  const Annotation* found = findDecoration(decoration);
+  if (!found || found->arguments().empty() || !found->arguments()[0].isLiteral()) return std::nullopt;
+  return found->arguments()[0].word();
+}
+
+std::string Instruction::name() const {
+  for (const Annotation& annotation : annotations()) {
+    if (annotation.op == Op::Name) return decodeString(annotation.arguments());
+  }
+  return {};
+}
+
+void Instruction::shareAnnotations(const Instruction& other) {
+  annotations_ = other.annotations_;
+  set(kIsDecorated, other.isDecorated());
+}
+
+void Instruction::unlink() {
+  if (!block_) return;
+  if (isTerminator()) block_->function()->noteCfgChange();
+  block_->list_.remove(this);
+  block_ = nullptr;
+}
+
+void Instruction::moveBefore(Instruction* position) { position->block_->insert(this, position); }
+
+void Instruction::erase() {
+  unlink();
+  set(kIsErased, true);
+}
+
+void Instruction::replaceWith(Instruction* value) {
+  value = value->resolved();
+  if (value == this) fail("depends on itself");
+  if (hasDecoration(Decoration::NonUniform) && value->block_) {
+    value->block_->function()->module().decorateOnce(value, Decoration::NonUniform);
+  }
+  erase();
+  set(kIsReplaced, true);
+  previous_ = value;
+}
+
+Instruction* Instruction::followReplacements() {
+  Instruction* last = previous_;
+  while (last->has(kIsReplaced)) last = last->previous_;
+  for (Instruction* at = this; at != last;) at = std::exchange(at->previous_, last);
+  return last;
+}
+
+void Instruction::fail(const char* problem) const {
+  std::string text(is(Op::Nop) && isType() ? "an operand without a type" : opName(op_));
+  if (inputId_ != 0) text += " %" + std::to_string(inputId_);
+  throw MalformedModule(text + " " + problem);
+}
+
+std::uint64_t hashOperation(Op op, const Type* type, Operands operands) {
+  constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+  std::uint64_t hash = (std::uint64_t{type->index()} << 16 | static_cast<std::uint64_t>(op)) * kGoldenRatio;
+  for (const Operand& operand : operands) hash = ((hash ^ hash >> 32) + operand.key()) * kGoldenRatio;
+  return hash ^ hash >> 32;
+}
+
+bool isOperation(const Instruction& instruction, Op op, const Type* type, Operands operands) {
+  const Operands own = instruction.operands();
+  return instruction.is(op) && instruction.type() == type &&
+         std::equal(own.begin(), own.end(), operands.begin(), operands.end());
+}
+
+}  // namespace spvopt

@@ -1,0 +1,203 @@
+#pragma once
+
+#include <optional>
+
+#include "ir/annotation.hpp"
+#include "ir/error.hpp"
+#include "ir/location.hpp"
+#include "ir/operand.hpp"
+#include "ir/spirv.hpp"
+
+namespace spvopt {
+
+class Block;
+class Function;
+class Module;
+class Type;
+enum class Showing : std::uint8_t;
+
+/// The extended instruction sets that passes tell apart.
+enum class ExtSet : std::uint8_t { None, Glsl, ShaderDebugInfo, OpenClDebugInfo, OtherNonSemantic, Other };
+
+/// The instructions that some operands refer to, without the literals between them.
+class ValueRange {
+ public:
+  explicit ValueRange(Operands operands) : at_(operands.data()), end_(at_ + operands.size()) { skipLiterals(); }
+  ValueRange begin() const { return *this; }
+  static std::nullptr_t end() { return nullptr; }
+  Instruction* operator*() const { return at_->value(); }
+  void operator++() {
+    ++at_;
+    skipLiterals();
+  }
+  bool operator!=(std::nullptr_t) const { return at_ != end_; }
+
+ private:
+  void skipLiterals() {
+    while (at_ != end_ && at_->isLiteral()) ++at_;
+  }
+  const Operand* at_;
+  const Operand* end_;
+};
+
+/// An instruction, and the value that it defines. Types, blocks and functions are instructions too.
+///
+/// An instruction lives as long as its module, also after it is erased, so a pointer to one never dangles. There are
+/// no use lists: replaceWith() leaves a forwarding pointer that the operand accessors follow. A pointer that a pass
+/// keeps across replacements is brought up to date with resolved().
+///
+/// Constness is shallow. Accessors that take an index are checked and throw MalformedModule.
+class Instruction {
+ public:
+  Instruction(const Instruction&) = delete;
+  Instruction& operator=(const Instruction&) = delete;
+
+  Op op() const { return op_; }
+  template <class... Ops>
+  bool is(Ops... ops) const {
+    return ((op_ == ops) || ...);
+  }
+  /// Never null: an instruction without a result type has one that is of no kind.
+  Type* type() const { return type_; }
+  inline bool hasType() const;
+  void setType(Type* type) { type_ = type; }
+  /// Dense and unique in the module, in order of creation: the key of side tables.
+  std::uint32_t index() const { return index_; }
+  /// The result id in the input, or 0. The writer numbers new values.
+  std::uint32_t inputId() const { return inputId_; }
+  LocationId location() const { return location_; }
+  void setLocation(LocationId location) { location_ = location; }
+
+  bool isType() const { return has(kIsType); }
+  bool isTerminator() const { return has(kIsTerminator); }
+  /// Stands outside all functions, or is one.
+  bool isGlobal() const { return has(kIsGlobal); }
+  /// Belongs to a debug information set. Its operands are weak uses.
+  bool isDebug() const { return extSet_ == ExtSet::ShaderDebugInfo || extSet_ == ExtSet::OpenClDebugInfo; }
+  bool isDebug(DebugOp op) const { return isDebug() && is(Op::ExtInst) && literal(1) == Literal(op).word; }
+  /// The set of an extended instruction or of an import.
+  ExtSet extSet() const { return extSet_; }
+  /// Glsl::None for all but GLSL.std.450 instructions, whose arguments start at operand 2.
+  Glsl glslOp() const { return extSet_ == ExtSet::Glsl && is(Op::ExtInst) ? Glsl{literal(1)} : Glsl::None; }
+  bool isAccessChain() const { return is(Op::AccessChain, Op::InBoundsAccessChain); }
+
+  Type* asType();
+  Block* asBlock();
+  Function* asFunction();
+
+  // Operands are counted after the result type and id.
+  std::uint32_t operandCount() const { return operandCount_; }
+  Operands operands(std::size_t from = 0) const {
+    if (from > operandCount_) fail("has too few operands");
+    return std::span<const Operand>(operands_ + from, operandCount_ - from);
+  }
+  ValueRange values(std::size_t from = 0) const { return ValueRange(operands(from)); }
+  Instruction* operand(std::size_t i) const {
+    if (i >= operandCount_ || operands_[i].isLiteral()) fail("lacks an id operand");
+    return operands_[i].value();
+  }
+  std::uint32_t literal(std::size_t i) const {
+    if (i >= operandCount_ || !operands_[i].isLiteral()) fail("lacks a literal operand");
+    return operands_[i].word();
+  }
+  /// An optional trailing mask, such as memory operands: 0 where it is absent.
+  std::uint32_t optionalMask(std::size_t i) const { return i < operandCount_ ? literal(i) : 0; }
+  Type* typeOperand(std::size_t i) const { return operand(i)->asType(); }
+  Block* blockOperand(std::size_t i) const { return operand(i)->asBlock(); }
+  void setOperand(std::size_t i, Operand operand);
+  /// Module::rewrite() and Module::appendOperands() make the other changes, which may allocate.
+  void truncateOperands(std::size_t count);
+
+  AnnotationRange annotations() const { return AnnotationRange(annotations_); }
+  /// Has a decoration, of its own or on a member. Names do not count.
+  bool isDecorated() const { return has(kIsDecorated); }
+  bool hasDecoration(Decoration decoration) const { return isDecorated() && findDecoration(decoration); }
+  const Annotation* findDecoration(Decoration decoration) const;
+  const Annotation* findMemberDecoration(std::uint32_t member, Decoration decoration) const;
+  /// The first literal of a decoration such as Binding or BuiltIn.
+  std::optional<std::uint32_t> decorationValue(Decoration decoration) const;
+  /// The OpName, or nothing.
+  std::string name() const;
+  /// Takes the names and decorations of `other` in place of its own.
+  void shareAnnotations(const Instruction& other);
+
+  /// Null for globals, parameters and instructions that are erased or not yet inserted.
+  Block* block() const { return block_; }
+  /// The neighbours in the block, null at its ends. They step over debug instructions.
+  Instruction* next() const { return skipDebug(next_, &Instruction::next_); }
+  Instruction* previous() const { return skipDebug(previous_, &Instruction::previous_); }
+  /// Takes it out of its block, if it has one, and puts it before `position`.
+  void moveBefore(Instruction* position);
+
+  bool isErased() const { return has(kIsErased); }
+  /// Only debug instructions and other dead code may still use it.
+  void erase();
+  /// Erases it, and makes all its uses refer to `value`. NonUniform is carried over.
+  void replaceWith(Instruction* value);
+  /// What stands for it today: itself, unless it was replaced.
+  Instruction* resolved() { return has(kIsReplaced) ? followReplacements() : this; }
+
+  /// Throws MalformedModule, with `problem` after a description of the instruction.
+  [[noreturn]] void fail(const char* problem) const;
+
+ protected:
+  Instruction() = default;
+
+ private:
+  friend class Block;
+  friend class Function;
+  friend class InstructionList;
+  friend class Module;
+  template <class, Showing>
+  friend class ListRange;
+
+  enum Flag : std::uint8_t {
+    kIsType = 1,
+    kIsTerminator = 2,
+    kIsGlobal = 4,
+    kIsDecorated = 8,
+    kIsErased = 16,
+    kIsReplaced = 32
+  };
+  bool has(Flag flag) const { return (flags_ & flag) != 0; }
+  void set(Flag flag, bool on) { flags_ = on ? flags_ | flag : flags_ & ~flag; }
+  Instruction* followReplacements();
+  void unlink();
+  static Instruction* skipDebug(Instruction* at, Instruction* Instruction::*step) {
+    while (at && at->isDebug()) at = at->*step;
+    return at;
+  }
+
+  Op op_ = Op::Nop;
+  std::uint8_t flags_ = 0;
+  ExtSet extSet_ = ExtSet::None;
+  std::uint32_t index_ = 0;
+  std::uint32_t inputId_ = 0;
+  LocationId location_ = LocationId::None;
+  std::uint32_t operandCount_ = 0;
+  std::uint32_t operandCapacity_ = 0;
+  Operand* operands_ = nullptr;
+  Type* type_ = nullptr;
+  Block* block_ = nullptr;
+  Instruction* next_ = nullptr;      // Outlasts erasure, so that a loop can go on from an erased instruction.
+  Instruction* previous_ = nullptr;  // Of a replaced instruction: its replacement.
+  const Annotation* annotations_ = nullptr;
+};
+
+inline Instruction* Operand::value() const {
+  auto* value = reinterpret_cast<Instruction*>(static_cast<std::uintptr_t>(bits_));
+  Instruction* current = value->resolved();
+  if (current != value) bits_ = reinterpret_cast<std::uintptr_t>(current);
+  return current;
+}
+
+inline std::uint64_t Operand::key() const { return isLiteral() ? bits_ : std::uint64_t{value()->index()} << 1; }
+
+/// A hash of an instruction's opcode, type and operands that does not depend on addresses.
+std::uint64_t hashOperation(Op op, const Type* type, Operands operands);
+bool isOperation(const Instruction& instruction, Op op, const Type* type, Operands operands);
+
+}  // namespace spvopt
+
+// Every user of an instruction asks about its type.
+#include "ir/type.hpp"

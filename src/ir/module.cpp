@@ -1,0 +1,227 @@
+#include "ir/module.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+
+#include "ir/grammar.hpp"
+#include "ir/operation_table.hpp"
+
+namespace spvopt {
+namespace {
+
+bool endsBlock(Op op) {
+  switch (op) {
+  case Op::Branch:
+  case Op::BranchConditional:
+  case Op::Switch:
+  case Op::Return:
+  case Op::ReturnValue:
+  case Op::Unreachable:
+  case Op::Kill:
+  case Op::TerminateInvocation:
+  case Op::IgnoreIntersectionKHR:
+  case Op::TerminateRayKHR:
+  case Op::EmitMeshTasksEXT:
+  case Op::AbortKHR: return true;
+  default: return false;
+  }
+}
+
+ExtSet extSetNamed(const std::string& name) {
+  if (name == "GLSL.std.450") return ExtSet::Glsl;
+  if (name.starts_with("NonSemantic.Shader.DebugInfo.")) return ExtSet::ShaderDebugInfo;
+  if (name == "OpenCL.DebugInfo.100" || name == "DebugInfo") return ExtSet::OpenClDebugInfo;
+  return name.starts_with("NonSemantic.") ? ExtSet::OtherNonSemantic : ExtSet::Other;
+}
+
+bool isInternable(const Instruction& global) {
+  return !global.isDecorated() &&
+         (global.isType() || global.is(Op::Undef) || opClass(global.op()) == OpClass::Constant);
+}
+
+}  // namespace
+
+/// Catches up with the globals at each look-up, so that reading and adding them costs nothing.
+class Module::Interner {
+ public:
+  Instruction*& find(const std::vector<Instruction*>& globals, Op op, Type* type, Operands operands) {
+    for (; seen_ < globals.size(); ++seen_) {
+      Instruction* global = globals[seen_];
+      if (global->isErased() || !isInternable(*global)) continue;
+      Instruction*& place = find(global->op(), global->type(), global->operands());
+      if (!place) place = global;
+    }
+    return find(op, type, operands);
+  }
+
+ private:
+  Instruction*& find(Op op, Type* type, Operands operands) {
+    return table_.find(hashOperation(op, type, operands), [&](const Instruction& candidate) {
+      return !candidate.isDecorated() && isOperation(candidate, op, type, operands);
+    });
+  }
+
+  OperationTable table_;
+  std::size_t seen_ = 0;
+};
+
+Module::Module() : locations_(1), interner_(std::make_unique<Interner>()) {
+  noType_.type_ = &noType_;
+  noType_.flags_ = Instruction::kIsType | Instruction::kIsGlobal;
+}
+
+Module::~Module() {
+  for (Function* function : functions_) function->~Function();
+}
+
+Instruction* Module::add(Section section, Instruction* instruction) {
+  instruction->set(Instruction::kIsGlobal, true);
+  sections_[static_cast<int>(section)].push_back(instruction);
+  if (instruction->isType()) instruction->asType()->computeFacts(*this);
+  if (instruction->is(Op::MemoryModel)) {
+    addressing_ = AddressingModel{instruction->literal(0)};
+    memoryModel_ = MemoryModel{instruction->literal(1)};
+  }
+  return instruction;
+}
+
+bool Module::hasCapability(Capability capability) const {
+  for (const Instruction* declared : section(Section::Capabilities)) {
+    if (declared->is(Op::Capability) && Capability{declared->literal(0)} == capability) return true;
+  }
+  return false;
+}
+
+bool Module::hasExecutionMode(ExecutionMode mode) const {
+  for (const Instruction* declared : section(Section::ExecutionModes)) {
+    if (ExecutionMode{declared->literal(1)} == mode) return true;
+  }
+  return false;
+}
+
+Operand* Module::allocateOperands(std::size_t count) {
+  return static_cast<Operand*>(arena_.allocate(count * sizeof(Operand)));
+}
+
+Instruction* Module::allocate(Op op, std::size_t capacity, std::uint32_t inputId) {
+  Instruction* instruction = nullptr;
+  if (op == Op::Label) {
+    instruction = new (arena_.allocate(sizeof(Block))) Block;
+  } else if (op == Op::Function) {
+    auto* function = new (arena_.allocate(sizeof(Function))) Function;
+    function->module_ = this;
+    function->set(Instruction::kIsGlobal, true);
+    functions_.push_back(function);
+    instruction = function;
+  } else if (opClass(op) == OpClass::Type) {
+    instruction = new (arena_.allocate(sizeof(Type))) Type;
+    instruction->set(Instruction::kIsType, true);
+  } else {
+    instruction = new (arena_.allocate(sizeof(Instruction))) Instruction;
+    instruction->set(Instruction::kIsTerminator, endsBlock(op));
+  }
+  instruction->op_ = op;
+  instruction->index_ = indexBound_++;
+  instruction->inputId_ = inputId;
+  instruction->type_ = &noType_;
+  instruction->operands_ = allocateOperands(capacity);
+  instruction->operandCapacity_ = static_cast<std::uint32_t>(capacity);
+  return instruction;
+}
+
+Instruction* Module::create(Op op, Type* type, Operands operands) {
+  Instruction* instruction = allocate(op, operands.size(), 0);
+  if (type) instruction->type_ = type;
+  rewrite(instruction, op, operands);
+  return instruction;
+}
+
+Instruction* Module::clone(const Instruction& original) {
+  Instruction* copy = create(original.op(), original.type(), original.operands());
+  copy->shareAnnotations(original);
+  copy->location_ = original.location_;
+  return copy;
+}
+
+Instruction* Module::intern(Op op, Type* type, Operands operands) {
+  const std::vector<Instruction*>& globals = sections_[static_cast<int>(Section::Globals)];
+  Instruction*& place = interner_->find(globals, op, type ? type : &noType_, operands);
+  if (!place) place = add(Section::Globals, create(op, type, operands));
+  return place;
+}
+
+void Module::rewrite(Instruction* instruction, Op op, Operands operands) {
+  if (operands.size() > instruction->operandCapacity_) {
+    instruction->operands_ = allocateOperands(operands.size());
+    instruction->operandCapacity_ = static_cast<std::uint32_t>(operands.size());
+  }
+  if (!operands.empty()) std::memmove(instruction->operands_, operands.data(), operands.size_bytes());
+  instruction->operandCount_ = static_cast<std::uint32_t>(operands.size());
+  instruction->op_ = op;
+  instruction->extSet_ = ExtSet::None;
+  if (instruction->is(Op::ExtInst, Op::ExtInstWithForwardRefsKHR))
+    instruction->extSet_ = instruction->operand(0)->extSet_;
+  if (instruction->is(Op::ExtInstImport)) instruction->extSet_ = extSetNamed(decodeString(operands));
+  if (instruction->isTerminator() && instruction->block_) instruction->block_->function()->noteCfgChange();
+}
+
+void Module::appendOperands(Instruction* instruction, Operands operands) {
+  const std::size_t count = instruction->operandCount_ + operands.size();
+  if (count > instruction->operandCapacity_) {
+    const std::size_t capacity = std::max<std::size_t>(count, 2 * instruction->operandCapacity_);
+    Operand* larger = allocateOperands(capacity);
+    std::copy_n(instruction->operands_, instruction->operandCount_, larger);
+    instruction->operands_ = larger;
+    instruction->operandCapacity_ = static_cast<std::uint32_t>(capacity);
+  }
+  std::copy(operands.begin(), operands.end(), instruction->operands_ + instruction->operandCount_);
+  instruction->operandCount_ = static_cast<std::uint32_t>(count);
+  if (instruction->isTerminator() && instruction->block_) instruction->block_->function()->noteCfgChange();
+}
+
+void Module::prependAnnotation(Instruction* target, const Annotation& annotation) {
+  auto* copy = new (arena_.allocate(sizeof(Annotation))) Annotation(annotation);
+  copy->next = target->annotations_;
+  target->annotations_ = copy;
+  if (!annotation.isName()) target->set(Instruction::kIsDecorated, true);
+}
+
+void Module::annotate(Instruction* target, Op op, Operands operands) {
+  Operand* copy = allocateOperands(operands.size());
+  std::copy(operands.begin(), operands.end(), copy);
+  prependAnnotation(target, {op, annotationCount_++, std::span<const Operand>(copy, operands.size()), nullptr});
+}
+
+void Module::decorate(Instruction* target, Decoration decoration, Operands arguments) {
+  std::vector<Operand> operands{Literal(decoration)};
+  for (const Operand& argument : arguments) operands.push_back(argument);
+  annotate(target, Op::Decorate, operands);
+}
+
+void Module::decorateOnce(Instruction* target, Decoration decoration) {
+  if (!target->hasDecoration(decoration)) annotate(target, Op::Decorate, {Literal(decoration)});
+}
+
+void Module::setName(Instruction* target, std::string_view name) {
+  removeAnnotations(target, [](const Annotation& annotation) { return annotation.op == Op::Name; });
+  annotate(target, Op::Name, encodeString(name));
+}
+
+void Module::setAnnotations(Instruction* target, const std::vector<const Annotation*>& annotations) {
+  target->annotations_ = nullptr;
+  target->set(Instruction::kIsDecorated, false);
+  for (auto at = annotations.rbegin(); at != annotations.rend(); ++at) prependAnnotation(target, **at);
+}
+
+void Module::addGroupInstruction(Instruction* instruction) {
+  add(Section::Groups, instruction);
+  groupOrder_.push_back(annotationCount_++);
+}
+
+LocationId Module::addLocation(const Location& location) {
+  locations_.push_back(location);
+  return static_cast<LocationId>(locations_.size() - 1);
+}
+
+}  // namespace spvopt

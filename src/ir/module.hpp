@@ -1,0 +1,152 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "ir/arena.hpp"
+#include "ir/function.hpp"
+
+namespace spvopt {
+
+/// The parts of a module outside its functions, in the order in which they are written.
+enum class Section : std::uint8_t {
+  Capabilities,
+  Extensions,
+  Imports,
+  MemoryModel,
+  EntryPoints,
+  ExecutionModes,
+  Sources,    ///< OpString, OpSource and their like.
+  Processes,  ///< OpModuleProcessed.
+  Groups,     ///< Decoration groups. prepareForPasses() dissolves them.
+  Globals,    ///< Types, constants and variables, in any order: the writer puts each before its users.
+  Trailing,   ///< What stands between and after the functions.
+};
+
+/// The items of a list that are not erased. The loop's body may erase items, and append ones that are then visited.
+template <class Item>
+class LiveRange {
+ public:
+  explicit LiveRange(const std::vector<Item*>& items) : items_(&items) { skipErased(); }
+  LiveRange begin() const { return *this; }
+  static std::nullptr_t end() { return nullptr; }
+  Item* operator*() const { return (*items_)[at_]; }
+  void operator++() {
+    ++at_;
+    skipErased();
+  }
+  bool operator!=(std::nullptr_t) const { return !empty(); }
+  bool empty() const { return at_ >= items_->size(); }
+
+ private:
+  void skipErased() {
+    while (!empty() && (*items_)[at_]->isErased()) ++at_;
+  }
+  const std::vector<Item*>* items_;
+  std::size_t at_ = 0;
+};
+
+constexpr std::uint32_t spirvVersion(std::uint32_t major, std::uint32_t minor) { return major << 16 | minor << 8; }
+
+struct ModuleHeader {
+  std::uint32_t version = spirvVersion(1, 0);
+  std::uint32_t generator = 0;
+  std::uint32_t idBound = 1;
+  std::uint32_t schema = 0;
+  /// Makes the writer number all ids afresh and densely.
+  bool compactIds = false;
+};
+
+/// Owns all instructions of one SPIR-V module. ir/types.hpp and ir/constants.hpp make its types and constants.
+class Module {
+ public:
+  Module();
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+  ~Module();
+
+  ModuleHeader header;
+
+  LiveRange<Instruction> section(Section section) const { return LiveRange(sections_[static_cast<int>(section)]); }
+  LiveRange<Instruction> globals() const { return section(Section::Globals); }
+  /// The operands of each are the execution model, the function, the name and the interface.
+  LiveRange<Instruction> entryPoints() const { return section(Section::EntryPoints); }
+  LiveRange<Function> functions() const { return LiveRange(functions_); }
+  /// Puts a new instruction at the end of `section`.
+  Instruction* add(Section section, Instruction* instruction);
+
+  /// Whether the module declares it. Capabilities that others imply are not looked for.
+  bool hasCapability(Capability capability) const;
+  /// Whether any entry point has this execution mode.
+  bool hasExecutionMode(ExecutionMode mode) const;
+  MemoryModel memoryModel() const { return memoryModel_; }
+  bool hasPhysicalAddressing() const {
+    return addressing_ == AddressingModel::Physical32 || addressing_ == AddressingModel::Physical64;
+  }
+  /// Whether the rules of structured control flow apply. In a kernel, merge declarations are only hints.
+  bool isStructured() const { return memoryModel_ != MemoryModel::OpenCL; }
+
+  /// A new instruction that stands nowhere yet. A null `type` is none.
+  Instruction* create(Op op, Type* type, Operands operands);
+  /// A copy of `original` that stands nowhere yet, with its annotations and location.
+  Instruction* clone(const Instruction& original);
+  /// The undecorated type, constant or OpUndef with this definition; added to the globals if there is none.
+  Instruction* intern(Op op, Type* type, Operands operands);
+  /// Turns `instruction` into another operation with the same result. `operands` may overlap its own.
+  void rewrite(Instruction* instruction, Op op, Operands operands);
+  void appendOperands(Instruction* instruction, Operands operands);
+
+  /// An empty instruction of the class that `op` calls for, with room for `capacity` operands. A function is added to
+  /// the module. For the reader, which must refer to instructions before it knows their operands.
+  Instruction* allocate(Op op, std::size_t capacity, std::uint32_t inputId);
+  /// More than the index() of any instruction.
+  std::uint32_t indexBound() const { return indexBound_; }
+
+  /// `operands` are those after the target.
+  void annotate(Instruction* target, Op op, Operands operands);
+  void decorate(Instruction* target, Decoration decoration, Operands arguments = {});
+  /// Adds a decoration without arguments, unless it is there.
+  void decorateOnce(Instruction* target, Decoration decoration);
+  void setName(Instruction* target, std::string_view name);
+  template <class Predicate>
+  void removeAnnotations(Instruction* target, Predicate shouldGo) {
+    std::vector<const Annotation*> kept;
+    for (const Annotation& annotation : target->annotations()) {
+      if (!shouldGo(annotation)) kept.push_back(&annotation);
+    }
+    setAnnotations(target, kept);
+  }
+  /// Takes the next place in the order of annotations, for an instruction of Section::Groups.
+  void addGroupInstruction(Instruction* instruction);
+  /// For each instruction of Section::Groups, its place among the annotations.
+  const std::vector<std::uint32_t>& groupOrder() const { return groupOrder_; }
+
+  /// By value, as the table grows.
+  Location location(LocationId id) const { return locations_[static_cast<std::size_t>(id)]; }
+  LocationId addLocation(const Location& location);
+
+  /// Zeroed tables that side tables borrow and give back zeroed, so that none costs time in the size of the module.
+  std::vector<std::vector<std::uint32_t>>& spareTables() const { return spareTables_; }
+
+ private:
+  class Interner;
+
+  Operand* allocateOperands(std::size_t count);
+  void prependAnnotation(Instruction* target, const Annotation& annotation);
+  void setAnnotations(Instruction* target, const std::vector<const Annotation*>& annotations);
+
+  Arena arena_;
+  Type noType_;
+  std::uint32_t indexBound_ = 1;
+  std::array<std::vector<Instruction*>, static_cast<int>(Section::Trailing) + 1> sections_;
+  std::vector<Function*> functions_;
+  AddressingModel addressing_ = AddressingModel::Logical;
+  MemoryModel memoryModel_ = MemoryModel::GLSL450;
+  std::uint32_t annotationCount_ = 0;
+  std::vector<std::uint32_t> groupOrder_;
+  std::vector<Location> locations_;
+  std::unique_ptr<Interner> interner_;
+  mutable std::vector<std::vector<std::uint32_t>> spareTables_;
+};
+
+}  // namespace spvopt

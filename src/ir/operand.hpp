@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace spvopt {
+
+class Instruction;
+
+/// One literal word: a number or an enumerant.
+struct Literal {
+  constexpr explicit Literal(std::uint32_t value) : word(value) {}
+  template <class Enum>
+  requires std::is_enum_v<Enum>
+  constexpr explicit Literal(Enum value) : word(static_cast<std::uint32_t>(value)) {}
+
+  std::uint32_t word;
+};
+
+/// Whether a literal mask, such as memory operands or a loop control, holds `bit`.
+template <class Enum>
+constexpr bool hasBit(std::uint32_t mask, Enum bit) {
+  return (mask & static_cast<std::uint32_t>(bit)) != 0;
+}
+
+/// One word of an instruction: a reference to another instruction, or a literal.
+class Operand {
+ public:
+  Operand() = default;
+  Operand(Instruction* value) : bits_(reinterpret_cast<std::uintptr_t>(value)) {}
+  Operand(Literal literal) : bits_(std::uint64_t{literal.word} << 1 | 1) {}
+
+  bool isLiteral() const { return (bits_ & 1) != 0; }
+  /// Only for a literal.
+  std::uint32_t word() const { return static_cast<std::uint32_t>(bits_ >> 1); }
+  /// Only for a reference. Follows replacements: this is how uses get updated without use lists.
+  inline Instruction* value() const;
+
+  /// Equal for operands that are the same literal or resolve to the same instruction.
+  inline std::uint64_t key() const;
+  friend bool operator==(const Operand& a, const Operand& b) { return a.key() == b.key(); }
+
+ private:
+  mutable std::uint64_t bits_ = 1;
+};
+
+/// A borrowed list of operands that can also be written in braces at a call.
+class Operands : public std::span<const Operand> {
+ public:
+  Operands() = default;
+  Operands(std::span<const Operand> list) : span(list) {}
+  Operands(const std::vector<Operand>& list) : span(list) {}
+  Operands(std::initializer_list<Operand> list) : span(list.begin(), list.size()) {}
+};
+
+/// The text of the string literal that starts `operands`.
+std::string decodeString(Operands operands);
+std::vector<Operand> encodeString(std::string_view text);
+
+}  // namespace spvopt

@@ -1,0 +1,79 @@
+#include "ir/type.hpp"
+
+#include <algorithm>
+
+#include "ir/constants.hpp"
+#include "ir/module.hpp"
+
+namespace spvopt {
+namespace {
+
+constexpr std::uint64_t kLargestCount = 0xFFFFFFFF;
+
+bool isHomogeneous(const Type& type) {
+  return type.is(Op::TypeVector, Op::TypeMatrix, Op::TypeArray, Op::TypeRuntimeArray, Op::TypeVectorIdEXT,
+                 Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV);
+}
+
+std::uint32_t knownLength(const Type& type) {
+  if (type.isVector() || type.isMatrix()) return type.literal(1);
+  const std::uint64_t length = type.isArray() ? constantIndex(type.operand(1)).value_or(0) : 0;
+  return length <= kLargestCount ? static_cast<std::uint32_t>(length) : 0;
+}
+
+bool isStorageOnly(const Type& type, const Module& module) {
+  if (type.isInt() && type.width() == 8) return !module.hasCapability(Capability::Int8);
+  if (type.isInt() && type.width() == 16) return !module.hasCapability(Capability::Int16);
+  return type.isFloat() && type.width() == 16 && !module.hasCapability(Capability::Float16);
+}
+
+}  // namespace
+
+Type* Type::member(std::uint32_t i) const {
+  if (!isStruct() && !isHomogeneous(*this)) fail("is used as a composite type");
+  return typeOperand(isStruct() ? i : 0);
+}
+
+void Type::computeFacts(const Module& module) {
+  facts_ = 0;
+  std::uint64_t scalars = 1;
+  if (isStruct()) {
+    memberCount_ = operandCount();
+    scalars = 0;
+    for (std::uint32_t i = 0; i < memberCount_; ++i) {
+      facts_ |= member(i)->facts_;
+      scalars += member(i)->scalarCount_;
+    }
+  } else if (isHomogeneous(*this)) {
+    memberCount_ = knownLength(*this);
+    facts_ = member()->facts_ | (memberCount_ == 0 ? kUnknownSize : 0);
+    scalars = std::uint64_t{member()->scalarCount_} * std::max(memberCount_, 1U);
+  } else if (isAnyPointer()) {
+    const bool physical = module.hasPhysicalAddressing() || storageClass() == StorageClass::PhysicalStorageBuffer;
+    if (!physical) facts_ = kLogicalPointer;
+  } else if (isScalar()) {
+    if (isStorageOnly(*this, module)) facts_ = kStorageOnly;
+  } else if (!is(Op::TypeVoid, Op::TypeTensorLayoutNV, Op::TypeTensorViewNV)) {
+    facts_ = kOpaque;
+  }
+  scalarCount_ = static_cast<std::uint32_t>(std::min(scalars, kLargestCount));
+  if (!isAnyPointer()) addDecorationFacts();
+}
+
+void Type::addDecorationFacts() {
+  for (const Annotation& annotation : annotations()) {
+    if (annotation.isName()) continue;
+    switch (annotation.decoration()) {
+    case Decoration::Offset:
+    case Decoration::ArrayStride:
+    case Decoration::MatrixStride:
+    case Decoration::Block:
+    case Decoration::BufferBlock: facts_ |= kExplicitLayout; break;
+    case Decoration::Volatile:
+    case Decoration::Coherent: facts_ |= kVolatileMember; break;
+    default: break;
+    }
+  }
+}
+
+}  // namespace spvopt

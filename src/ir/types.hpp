@@ -1,0 +1,20 @@
+#pragma once
+
+// Types of a module, each added to it if it is not there. None of them is decorated.
+
+#include "ir/type.hpp"
+
+namespace spvopt {
+
+Type* voidType(Module& module);
+Type* boolType(Module& module);
+Type* intType(Module& module, std::uint32_t width, bool isSigned);
+inline Type* u32Type(Module& module) { return intType(module, 32, false); }
+Type* floatType(Module& module, std::uint32_t width);
+/// One lane gives `component` itself.
+Type* vectorType(Module& module, Type* component, std::uint32_t lanes);
+Type* arrayType(Module& module, Type* element, std::uint32_t length);
+Type* structType(Module& module, Operands members);
+Type* pointerType(Module& module, StorageClass storage, Type* pointee);
+
+}  // namespace spvopt
