@@ -1,0 +1,157 @@
+// Removal of the functions, variables, types and constants that no entry point needs.
+//
+// Names and decorations hang on their targets and go with them. Unused resources and inputs go too, as in spirv-opt,
+// unless the user preserves them. Outputs stay: the next stage may count on them.
+//
+//   OpEntryPoint Fragment %main "main" %used %unused     =>     OpEntryPoint Fragment %main "main" %used
+//   %unused = OpVariable %p_vec4 Input
+
+#include "analysis/call_graph.hpp"
+#include "ir/constants.hpp"
+#include "passes/passes.hpp"
+
+namespace spvopt {
+namespace {
+
+bool isVariable(const Instruction& global) { return global.is(Op::Variable, Op::UntypedVariableKHR); }
+
+/// Declaring one of these makes a fragment shader run for each sample, whether or not it is read.
+bool forcesSampleShading(const Instruction& input) {
+  const std::optional<std::uint32_t> builtIn = input.decorationValue(Decoration::BuiltIn);
+  if (builtIn && (BuiltIn{*builtIn} == BuiltIn::SampleId || BuiltIn{*builtIn} == BuiltIn::SamplePosition)) return true;
+  if (!input.type()->isPointer()) return false;
+  const Type* type = input.type()->pointee();
+  for (std::uint32_t i = 0; type->isStruct() && i < type->memberCount(); ++i) {
+    if (type->findMemberDecoration(i, Decoration::Sample)) return true;
+  }
+  return input.hasDecoration(Decoration::Sample);
+}
+
+class DeadGlobals {
+ public:
+  DeadGlobals(Module& module, const PassOptions& options) : module_(module), options_(options), live_(module) {}
+
+  bool run() {
+    markRoots();
+    propagate();
+    bool changed = false;
+    for (Instruction* entryPoint : module_.entryPoints()) changed |= trimInterface(entryPoint);
+    for (Function* function : module_.functions()) {
+      if (live_.contains(function)) continue;
+      function->eraseWithBody();
+      changed = true;
+    }
+    for (Instruction* global : module_.globals()) {
+      if (live_.contains(global->is(Op::TypeForwardPointer) ? global->operand(0) : global)) continue;
+      global->erase();
+      changed = true;
+    }
+    return changed;
+  }
+
+ private:
+  void markRoots() {
+    for (const Instruction* entryPoint : module_.entryPoints()) {
+      for (Instruction* value : entryPoint->values()) {
+        if (!isVariable(*value) || staysInInterface(*value)) mark(value);
+      }
+    }
+    for (const Section section : {Section::ExecutionModes, Section::Trailing}) {
+      for (Instruction* instruction : module_.section(section)) mark(instruction);
+    }
+    for (Function* function : module_.functions()) {
+      if (isExported(*function)) mark(function);
+    }
+    for (Instruction* global : module_.globals()) {
+      if (isRoot(*global)) mark(global);
+    }
+  }
+
+  bool staysInInterface(const Instruction& variable) const {
+    switch (variable.type()->storageClass()) {
+    case StorageClass::Input: return options_.preserveInterface || forcesSampleShading(variable);
+    case StorageClass::Private:
+    case StorageClass::Workgroup:
+    case StorageClass::UniformConstant:
+    case StorageClass::Uniform:
+    case StorageClass::StorageBuffer:
+    case StorageClass::PushConstant: return options_.preserveInterface;
+    default: return true;
+    }
+  }
+
+  bool isRoot(const Instruction& global) const {
+    if (isExported(global)) return true;
+    if (isVariable(global)) {
+      // Before SPIR-V 1.4 no entry point lists a ray payload, and some instructions name it only by its location.
+      const StorageClass storage = global.type()->storageClass();
+      if (storage == StorageClass::RayPayloadKHR || storage == StorageClass::CallableDataKHR) return true;
+      return options_.preserveBindings && global.hasDecoration(Decoration::Binding);
+    }
+    if (isConstant(&global) || isSpecConstant(&global)) {
+      return global.hasDecoration(Decoration::BuiltIn) ||
+             (options_.preserveSpecConstants && global.hasDecoration(Decoration::SpecId));
+    }
+    return !global.isType() && !global.is(Op::Undef, Op::TypeForwardPointer);
+  }
+
+  void mark(Instruction* value) {
+    if (value->isGlobal() && live_.insert(value)) pending_.push_back(value);
+  }
+
+  void markUses(const Instruction& user) {
+    if (user.hasType()) mark(user.type());
+    // Debug information needs its constants and types, but keeps no variable or function alive.
+    for (Instruction* value : user.values()) {
+      if (!user.isDebug() || !(isVariable(*value) || value->is(Op::Function) || value->isErased())) mark(value);
+    }
+    for (const Annotation& annotation : user.annotations()) {
+      if (annotation.op != Op::DecorateId && annotation.op != Op::MemberDecorateIdEXT) continue;
+      for (Instruction* value : ValueRange(annotation.operands)) mark(value);
+    }
+  }
+
+  void markBody(const Function& function) {
+    for (const Instruction* parameter : function.parameters()) markUses(*parameter);
+    LocationId last = LocationId::None;
+    for (const Block* block : function.blocks()) {
+      for (const Instruction* instruction : block->allInstructions()) {
+        markUses(*instruction);
+        if (std::exchange(last, instruction->location()) == instruction->location()) continue;
+        const Location location = module_.location(last);
+        if (location.debugLine) markUses(*location.debugLine);
+        if (location.debugScope) markUses(*location.debugScope);
+      }
+    }
+  }
+
+  void propagate() {
+    while (!pending_.empty()) {
+      Instruction* global = pending_.back();
+      pending_.pop_back();
+      markUses(*global);
+      if (global->is(Op::Function)) markBody(*global->asFunction());
+    }
+  }
+
+  bool trimInterface(Instruction* entryPoint) {
+    std::uint32_t kept = 0;
+    for (const Operand& operand : entryPoint->operands()) {
+      if (operand.isLiteral() || live_.contains(operand.value())) entryPoint->setOperand(kept++, operand);
+    }
+    const bool changed = kept != entryPoint->operandCount();
+    entryPoint->truncateOperands(kept);
+    return changed;
+  }
+
+  Module& module_;
+  const PassOptions& options_;
+  InstructionSet live_;
+  std::vector<Instruction*> pending_;
+};
+
+}  // namespace
+
+bool removeDeadGlobals(Module& module, PassContext& context) { return DeadGlobals(module, context.options).run(); }
+
+}  // namespace spvopt

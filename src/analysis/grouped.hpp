@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace spvopt {
+
+/// A list of items for each of a dense range of keys, all in one array.
+template <class Item>
+class Grouped {
+ public:
+  using Entries = std::vector<std::pair<std::uint32_t, Item>>;
+
+  Grouped() = default;
+  /// The items of one key keep their order.
+  Grouped(std::size_t keyCount, const Entries& entries) : starts_(keyCount + 1), items_(entries.size()) {
+    for (const auto& entry : entries) ++starts_[entry.first];
+    for (std::size_t key = 1; key <= keyCount; ++key) starts_[key] += starts_[key - 1];
+    for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry)
+      items_[--starts_[entry->first]] = entry->second;
+  }
+
+  /// Empty for a key out of range.
+  std::span<const Item> operator[](std::size_t key) const {
+    if (key + 1 >= starts_.size()) return {};
+    return {items_.data() + starts_[key], starts_[key + 1] - starts_[key]};
+  }
+
+ private:
+  std::vector<std::uint32_t> starts_;
+  std::vector<Item> items_;
+};
+
+}  // namespace spvopt

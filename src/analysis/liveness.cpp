@@ -1,0 +1,66 @@
+// In structured control flow, whether a block runs depends on the branches of the constructs around it and on the
+// breaks and continues that leave those constructs. So no post-dominators are needed.
+
+#include "analysis/liveness.hpp"
+
+#include "ir/effects.hpp"
+
+namespace spvopt {
+
+Liveness::Liveness(const Function& function, Branches branches)
+    : live_(function.module()), liveBlocks_(function), liveConstructs_(function) {
+  if (branches == Branches::OnlyNeeded && function.module().isStructured()) flow_ = controlFlowOf(function);
+  for (const Block* block : function.blocks()) markRoots(*block);
+  propagate();
+}
+
+void Liveness::markRoots(const Block& block) {
+  for (const Instruction* instruction : block.instructions()) {
+    const bool onlySteers = instruction->is(Op::Branch, Op::BranchConditional, Op::Switch, Op::Unreachable);
+    if (onlySteers ? !flow_ : !isDeletable(*instruction)) mark(instruction);
+  }
+  // A construct that control never leaves cannot be skipped.
+  if (flow_ && block.merge() && !flow_->isReachable(block.merge())) pendingHeaders_.push_back(&block);
+}
+
+void Liveness::mark(const Instruction* instruction) {
+  if (instruction->block() && live_.insert(instruction)) pending_.push_back(instruction);
+}
+
+void Liveness::markBlock(const Block* block) {
+  if (!flow_ || std::exchange(liveBlocks_[block], true)) return;
+  if (block->isLoopHeader()) pendingHeaders_.push_back(block);
+  if (const Block* header = flow_->enclosingHeader(block)) pendingHeaders_.push_back(header);
+}
+
+void Liveness::markExits(const Block* header) {
+  mark(header->terminator());
+  for (const Block* exit : {header->merge(), header->continueTarget()}) {
+    if (!exit) continue;
+    for (const Block* source : flow_->predecessors(exit)) mark(source->terminator());
+  }
+  if (header->isLoopHeader()) {
+    for (const Block* source : flow_->predecessors(header)) mark(source->terminator());
+  }
+}
+
+void Liveness::propagate() {
+  while (!pending_.empty() || !pendingHeaders_.empty()) {
+    if (pending_.empty()) {
+      const Block* header = pendingHeaders_.back();
+      pendingHeaders_.pop_back();
+      if (!std::exchange(liveConstructs_[header], true)) markExits(header);
+      continue;
+    }
+    const Instruction* instruction = pending_.back();
+    pending_.pop_back();
+    const Block* block = instruction->block();
+    markBlock(block);
+    if (flow_ && instruction->isTerminator() && block->merge()) pendingHeaders_.push_back(block);
+    for (Instruction* value : instruction->values()) {
+      mark(instruction->is(Op::Phi) && value->is(Op::Label) ? value->asBlock()->terminator() : value);
+    }
+  }
+}
+
+}  // namespace spvopt

@@ -1,0 +1,191 @@
+#include "edit/cfg_edit.hpp"
+
+#include "analysis/control_flow.hpp"
+#include "edit/builder.hpp"
+#include "ir/constants.hpp"
+
+namespace spvopt {
+namespace {
+
+/// Keeps the entries of `phi` for whose value and predecessor `keep` holds. Returns whether any went.
+template <class Predicate>
+bool filterIncoming(Instruction* phi, Predicate keep) {
+  std::uint32_t kept = 0;
+  for (std::uint32_t i = 0; i < phi->operandCount(); i += 2) {
+    if (!keep(phi->operand(i), phi->blockOperand(i + 1))) continue;
+    phi->setOperand(kept++, phi->operand(i));
+    phi->setOperand(kept++, phi->operand(i + 1));
+  }
+  if (kept == phi->operandCount()) return false;
+  phi->truncateOperands(kept);
+  return true;
+}
+
+/// Leaves only what the structure needs of an unreachable block: a branch back to `loop`, or else nothing.
+bool emptyOut(Block* block, Block* loop) {
+  const Instruction* first = *block->allInstructions();
+  const bool isEmpty = loop ? first->is(Op::Branch) && first->operand(0) == loop : first->is(Op::Unreachable);
+  if (isEmpty && !block->merge()) return false;
+  for (Instruction* instruction : block->allInstructions()) instruction->erase();
+  block->clearMerge();
+  Builder builder = Builder::atEnd(block);
+  if (loop) {
+    builder.branch(loop);
+  } else {
+    builder.emit(Op::Unreachable, nullptr, {});
+  }
+  return true;
+}
+
+bool removeUnreachableBlocks(Function& function) {
+  const auto flow = controlFlowOf(function);
+  bool changed = false;
+  for (Block* block : function.blocks()) {
+    if (flow->isReachable(block)) continue;
+    if (flow->isInLayout(block)) {
+      changed |= emptyOut(block, flow->loopContinuingAt(block));
+    } else {
+      function.eraseBlock(block);
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+bool prunePhis(Function& function) {
+  const auto flow = controlFlowOf(function);
+  Module& module = function.module();
+  BlockMap<const Block*> leadsTo(function);
+  bool changed = false;
+  for (const Block* block : flow->blocks()) {
+    if (!block->hasPhis()) continue;
+    const Blocks predecessors = flow->predecessors(block);
+    for (const Block* predecessor : predecessors) leadsTo[predecessor] = block;
+    // After removeUnreachableBlocks(), only an emptied continue target can be one, and it comes last.
+    Block* unreachable = flow->isReachable(predecessors.back()) ? nullptr : predecessors.back();
+    for (Instruction* phi : block->phis()) {
+      changed |= filterIncoming(phi, [&](const Instruction* value, const Block* predecessor) {
+        return leadsTo[predecessor] == block && (predecessor != unreachable || value->is(Op::Undef));
+      });
+      if (unreachable && phi->operandCount() < 2 * predecessors.size()) {
+        module.appendOperands(phi, {undefValue(module, phi->type()), unreachable});
+      }
+      if (phi->operandCount() != 2 * predecessors.size()) phi->fail("does not match the predecessors of its block");
+    }
+  }
+  return changed;
+}
+
+}  // namespace
+
+Instruction* incomingValue(const Instruction& phi, const Block* predecessor) {
+  for (std::uint32_t i = 0; i < phi.operandCount(); i += 2) {
+    if (phi.operand(i + 1) == predecessor) return phi.operand(i);
+  }
+  return nullptr;
+}
+
+void renamePredecessor(Block* target, const Block* from, Block* to) {
+  for (Instruction* phi : target->phis()) {
+    for (std::uint32_t i = 1; i < phi->operandCount(); i += 2) {
+      if (phi->operand(i) == from) phi->setOperand(i, to);
+    }
+  }
+}
+
+Block* splitBlockBefore(Instruction* first) {
+  Block* head = first->block();
+  Function& function = *head->function();
+  Block* tail = function.addBlock();
+  for (Instruction* instruction : ListRange<Instruction>(first)) tail->append(instruction);
+  const Block* last = nullptr;
+  for (Block* successor : tail->successors()) {
+    if (std::exchange(last, successor) != successor) renamePredecessor(successor, head, tail);
+    if (successor == head && head->continueTarget() == head) head->setMerge(head->merge(), tail);
+  }
+  if (head->isSelectionHeader()) {
+    tail->setMerge(head->merge());
+    function.module().rewrite(tail, Op::Label, head->operands());
+    head->clearMerge();
+  }
+  Builder::atEnd(head, first->location()).branch(tail);
+  return tail;
+}
+
+Block* splitEdge(Block* from, Block* to) {
+  Block* middle = from->function()->addBlock();
+  retargetEdges(from, to, middle);
+  renamePredecessor(to, from, middle);
+  Builder::atEnd(middle, from->terminator()->location()).branch(to);
+  return middle;
+}
+
+Block* insertBlockBefore(Block* target, std::span<Block* const> sources) {
+  Module& module = target->function()->module();
+  Block* join = target->function()->addBlock();
+  Builder::atEnd(join, target->front()->location()).branch(target);
+  InstructionSet moved(module);
+  for (Block* source : sources) {
+    moved.insert(source);
+    retargetEdges(source, target, join);
+  }
+  std::vector<Operand> incoming;
+  for (Instruction* phi : target->phis()) {
+    incoming.clear();
+    bool differ = false;
+    filterIncoming(phi, [&](Instruction* value, Block* predecessor) {
+      if (!moved.contains(predecessor)) return true;
+      differ = differ || (!incoming.empty() && incoming[0].value() != value);
+      incoming.insert(incoming.end(), {value, predecessor});
+      return false;
+    });
+    Instruction* value = incoming.empty() ? undefValue(module, phi->type()) : incoming[0].value();
+    if (differ) {
+      value = addPhi(join, phi->type(), incoming);
+      value->shareAnnotations(*phi);
+    }
+    module.appendOperands(phi, {value, join});
+  }
+  return join;
+}
+
+void retargetEdges(Block* from, const Block* oldTarget, Block* newTarget) {
+  Instruction* branch = from->terminator();
+  for (std::uint32_t i = 0; i < branch->operandCount(); ++i) {
+    if (!branch->operands()[i].isLiteral() && branch->operand(i) == oldTarget) branch->setOperand(i, newTarget);
+  }
+}
+
+void replaceWithBranch(Block* block, Block* target) {
+  block->function()->module().rewrite(block->terminator(), Op::Branch, {target});
+  if (block->isSelectionHeader()) block->clearMerge();
+}
+
+bool tidyControlFlow(Function& function) {
+  const bool removed = removeUnreachableBlocks(function);
+  return prunePhis(function) || removed;
+}
+
+std::vector<SwitchCase> switchCases(const Instruction& branch) {
+  const std::uint32_t width = branch.operand(0)->type()->width();
+  const std::uint32_t words = (width + 31) / 32;
+  const std::uint64_t mask = width >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << width) - 1;
+  std::vector<SwitchCase> cases;
+  for (std::uint32_t i = 2; i < branch.operandCount(); i += words + 1) {
+    const std::uint64_t high = words > 1 ? branch.literal(i + 1) : 0;
+    cases.push_back({(high << 32 | branch.literal(i)) & mask, branch.blockOperand(i + words)});
+  }
+  return cases;
+}
+
+Block* takenTarget(const Instruction& branch, const Instruction* selector) {
+  const std::optional<std::uint64_t> value = constantBits(selector);
+  if (!value) return nullptr;
+  if (branch.is(Op::BranchConditional)) return branch.blockOperand(*value != 0 ? 1 : 2);
+  for (const SwitchCase& option : switchCases(branch)) {
+    if (option.value == *value) return option.target;
+  }
+  return branch.blockOperand(1);
+}
+
+}  // namespace spvopt

@@ -1,0 +1,75 @@
+#include "edit/pass_hooks.hpp"
+
+#include "analysis/control_flow.hpp"
+#include "edit/cfg_edit.hpp"
+#include "edit/debug_info.hpp"
+#include "ir/constants.hpp"
+
+namespace spvopt {
+namespace {
+
+void applyToMember(Module& module, const Annotation& annotation, Instruction* target, std::uint32_t member) {
+  std::vector<Operand> operands{Literal(member)};
+  for (const Operand& operand : annotation.operands) operands.push_back(operand);
+  module.annotate(target, annotation.op == Op::DecorateString ? Op::MemberDecorateString : Op::MemberDecorate,
+                  operands);
+}
+
+void dissolveDecorationGroups(Module& module) {
+  if (module.section(Section::Groups).empty()) return;
+  for (Instruction* instruction : module.section(Section::Groups)) {
+    instruction->erase();
+    if (instruction->is(Op::DecorationGroup)) continue;
+    for (const Annotation& annotation : instruction->operand(0)->annotations()) {
+      if (annotation.isName() || annotation.isOnMember()) continue;
+      if (instruction->is(Op::GroupDecorate)) {
+        for (Instruction* target : instruction->values(1)) module.annotate(target, annotation.op, annotation.operands);
+        continue;
+      }
+      for (std::uint32_t i = 1; i < instruction->operandCount(); i += 2) {
+        applyToMember(module, annotation, instruction->operand(i), instruction->literal(i + 1));
+      }
+    }
+  }
+  for (Instruction* global : module.globals()) {
+    if (global->isType()) global->asType()->computeFacts(module);
+  }
+}
+
+/// Replaces a constant or an OpUndef with the module's one instruction for that value.
+void canonicalize(Module& module, Instruction* value) {
+  Instruction* canonical = value->is(Op::ConstantNull) ? nullConstant(module, value->type())
+                                                       : module.intern(value->op(), value->type(), value->operands());
+  if (canonical != value) value->replaceWith(canonical);
+}
+
+}  // namespace
+
+void prepareForPasses(Module& module) {
+  dissolveDecorationGroups(module);
+  for (Instruction* global : module.globals()) {
+    if ((isConstant(global) || global->is(Op::Undef)) && !global->isDecorated()) canonicalize(module, global);
+  }
+  for (const Function* function : module.functions()) {
+    for (const Block* block : function->blocks()) {
+      for (Instruction* instruction : block->instructions()) {
+        if (instruction->is(Op::Undef)) canonicalize(module, instruction);
+      }
+    }
+  }
+}
+
+void finishPass(Function& function) {
+  if (function.isLaidOut() || !function.hasBody()) return;
+  tidyControlFlow(function);
+  const auto flow = controlFlowOf(function);
+  for (Block* block : flow->layout()) function.moveBlockToEnd(block);
+  function.markLaidOut();
+}
+
+void prepareForWriting(Module& module) {
+  for (Function* function : module.functions()) finishPass(*function);
+  repairDebugInfo(module);
+}
+
+}  // namespace spvopt
