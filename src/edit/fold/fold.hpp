@@ -14,12 +14,18 @@ class Folder {
   Instruction* evaluate(Op op, Type* type, Operands operands, const Instruction* origin);
 
   /// Tries every rule on an instruction in a block that is no phi and no terminator. Returns null if none applies,
-  /// the instruction itself if it was rewritten in place, or else the value that should replace it. Instructions that
-  /// a rule needs are inserted right before it. Nothing is erased.
+  /// the instruction itself if it was rewritten in place, or else the value that should replace it. No instruction is
+  /// added to the block, and none is erased.
   Instruction* simplify(Instruction* instruction);
 
+  /// False if an entry point asks for flushed subnormals or for rounding toward zero. Floats are then left alone.
+  bool hasDefaultFloats() const { return hasDefaultFloats_; }
+
  private:
+  Instruction* applyOneRule(Instruction* instruction);
+
   Module& module_;
+  bool hasDefaultFloats_;
 };
 
 }  // namespace spvopt

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "ir/spirv.hpp"
+
+namespace spvopt::fold {
+
+/// A comparison as the set of outcomes for which it holds. Negating it, swapping its operands and joining two of them
+/// are then operations on sets.
+struct Comparison {
+  enum class Domain : std::uint8_t { AnyInteger, Unsigned, Signed, Float };
+  enum Outcome : unsigned { kLess = 1, kEqual = 2, kGreater = 4, kUnordered = 8 };
+
+  Domain domain;
+  unsigned outcomes;
+
+  static std::optional<Comparison> of(Op op);
+  /// Nothing if no instruction tests exactly this.
+  std::optional<Op> op() const;
+
+  unsigned allOutcomes() const { return kLess | kEqual | kGreater | (domain == Domain::Float ? kUnordered : 0U); }
+  Comparison negated() const { return {domain, outcomes ^ allOutcomes()}; }
+  Comparison swapped() const {
+    return {domain, (outcomes & (kEqual | kUnordered)) | (outcomes & kLess) << 2 | (outcomes & kGreater) >> 2};
+  }
+
+  template <class Number>
+  bool holdsFor(Number a, Number b) const {
+    return (outcomes & (a < b ? kLess : a == b ? kEqual : a > b ? kGreater : kUnordered)) != 0;
+  }
+};
+
+}  // namespace spvopt::fold

@@ -1,0 +1,177 @@
+#include "edit/fold/fold.hpp"
+
+#include "edit/fold/evaluate.hpp"
+#include "edit/fold/site.hpp"
+#include "ir/constants.hpp"
+#include "ir/grammar.hpp"
+
+namespace spvopt {
+namespace {
+
+using namespace fold;
+
+bool isKnown(const Instruction* value) { return isConstant(value) || value->is(Op::Undef); }
+
+bool isComputation(Op op) {
+  const OpClass kind = opClass(op);
+  return op == Op::ExtInst || kind == OpClass::Arithmetic || kind == OpClass::Bit || kind == OpClass::Logical ||
+         kind == OpClass::Conversion || kind == OpClass::Composite;
+}
+
+/// The result where one constant decides it: x * 0, x && false, true ? 1 : x.
+Instruction* evaluatePartly(Module& module, Op op, Type* type, Operands operands) {
+  if (op == Op::Select && operands.size() == 3 && !operands[0].isLiteral()) {
+    const std::optional<std::uint64_t> condition = splatBits(operands[0].value());
+    if (!condition) return nullptr;
+    const Operand& arm = operands[*condition != 0 ? 1 : 2];
+    return !arm.isLiteral() && isKnown(arm.value()) ? arm.value() : nullptr;
+  }
+  const bool zeroDecides = op == Op::IMul || op == Op::BitwiseAnd || op == Op::LogicalAnd;
+  if (!zeroDecides && op != Op::BitwiseOr && op != Op::LogicalOr) return nullptr;
+  for (Instruction* value : ValueRange(operands)) {
+    const std::optional<std::uint64_t> bits = splatBits(value);
+    const std::optional<Numbers> shape = bits ? zerosOf(type) : std::nullopt;
+    if (shape && *bits == (zeroDecides ? 0 : onesOf(shape->width))) return splatConstant(module, type, *bits);
+  }
+  return nullptr;
+}
+
+std::optional<Operation> readOperation(Op op, Type* type, Operands operands) {
+  const std::optional<Numbers> shape = zerosOf(type);
+  if (!shape || operands.empty() || operands.size() > Operation::kMaxArguments + (op == Op::ExtInst ? 2 : 0))
+    return std::nullopt;
+  Operation operation{op, Glsl::None, *shape};
+  if (op == Op::ExtInst) {
+    if (operands.size() < 3 || operands[0].value()->extSet() != ExtSet::Glsl) return std::nullopt;
+    operation.glsl = Glsl{operands[1].word()};
+    operands = operands.subspan(2);
+  }
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    const std::optional<Numbers> numbers = operands[i].isLiteral() ? std::nullopt : numbersOf(operands[i].value());
+    if (!numbers) return std::nullopt;
+    operation.arguments[i] = *numbers;
+  }
+  return operation;
+}
+
+std::optional<Numbers> evaluateInexact(const Operation& operation, const Instruction* origin) {
+  if (origin && origin->hasDecoration(Decoration::FPRoundingMode)) return std::nullopt;
+  if (std::optional<Numbers> result = evaluateConversion(operation)) return result;
+  // NoContraction promises the same result wherever the operation stands. Only these are the same here as on a device.
+  const bool correctlyRounded = operation.op == Op::FAdd || operation.op == Op::FSub || operation.op == Op::FMul ||
+                                operation.op == Op::FNegate || operation.op == Op::VectorTimesScalar;
+  if (!correctlyRounded && origin && origin->hasDecoration(Decoration::NoContraction)) return std::nullopt;
+  if (std::optional<Numbers> result = evaluateFloat(operation)) return result;
+  return evaluateGeometry(operation);
+}
+
+Instruction* foldComposite(const Site& site) {
+  if (site->type()->isVector()) {
+    if (Instruction* result = foldVector(site)) return result;
+  }
+  return site->type()->isVector() && !site->is(Op::CompositeConstruct) ? nullptr : foldAggregate(site);
+}
+
+Instruction* foldInteger(const Site& site) {
+  if (!site->type()->scalarType()->isInt() || !zerosOf(site->type())) return nullptr;
+  if (site->is(Op::BitwiseAnd, Op::BitwiseOr, Op::BitwiseXor)) return foldBitwise(site);
+  if (site->is(Op::ShiftLeftLogical, Op::ShiftRightLogical, Op::ShiftRightArithmetic)) {
+    if (Instruction* result = foldShift(site)) return result;
+  }
+  return foldIntegerArithmetic(site);
+}
+
+Instruction* foldByFamily(const Site& site) {
+  switch (site->op()) {
+  case Op::AccessChain:
+  case Op::InBoundsAccessChain: return foldAccessChain(site);
+  case Op::CompositeExtract: return foldExtract(site);
+  case Op::CompositeConstruct:
+  case Op::CompositeInsert:
+  case Op::CopyLogical: return foldComposite(site);
+  case Op::VectorShuffle:
+  case Op::VectorExtractDynamic:
+  case Op::VectorInsertDynamic: return foldVector(site);
+  case Op::FNegate:
+  case Op::FAdd:
+  case Op::FSub:
+  case Op::FMul:
+  case Op::FDiv:
+  case Op::VectorTimesScalar:
+  case Op::MatrixTimesScalar:
+  case Op::MatrixTimesVector:
+  case Op::VectorTimesMatrix:
+  case Op::Transpose: return foldFloatArithmetic(site);
+  case Op::Bitcast:
+  case Op::UConvert:
+  case Op::SConvert:
+  case Op::FConvert: return foldConversion(site);
+  case Op::LogicalNot:
+  case Op::LogicalAnd:
+  case Op::LogicalOr:
+  case Op::LogicalEqual:
+  case Op::LogicalNotEqual: return foldLogical(site);
+  case Op::Select: return foldSelect(site);
+  case Op::ExtInst: return foldGlsl(site);
+  default: break;
+  }
+  switch (opClass(site->op())) {
+  case OpClass::Arithmetic:
+  case OpClass::Bit: return foldInteger(site);
+  case OpClass::Logical: return foldComparison(site);
+  case OpClass::Image: return foldImage(site);
+  default: return nullptr;
+  }
+}
+
+}  // namespace
+
+Folder::Folder(Module& module)
+    : module_(module),
+      hasDefaultFloats_(!module.hasCapability(Capability::DenormFlushToZero) &&
+                        !module.hasCapability(Capability::RoundingModeRTZ)) {}
+
+Instruction* Folder::evaluate(Op op, Type* type, Operands operands, const Instruction* origin) {
+  if (operands.empty() || type->containsStorageOnly()) return nullptr;
+  if (Instruction* result = evaluatePartly(module_, op, type, operands)) return result;
+  for (const Instruction* value : ValueRange(operands.subspan(op == Op::ExtInst ? 1 : 0))) {
+    if (!isKnown(value) || value->type()->containsStorageOnly()) return nullptr;
+  }
+  if (!isComputation(op) || (origin && origin->hasDecoration(Decoration::SaturatedConversion))) return nullptr;
+  if (opClass(op) == OpClass::Composite && op != Op::Transpose) {
+    Instruction* result = evaluateComposite(module_, op, type, operands);
+    return result && result->type() == type ? result : nullptr;
+  }
+  const std::optional<Operation> operation = readOperation(op, type, operands);
+  if (!operation) return nullptr;
+  std::optional<Numbers> result = evaluateExact(*operation);
+  if (!result && hasDefaultFloats_) result = evaluateInexact(*operation, origin);
+  return result ? makeConstant(module_, type, *result) : nullptr;
+}
+
+Instruction* Folder::applyOneRule(Instruction* instruction) {
+  if (Instruction* constant = evaluate(instruction->op(), instruction->type(), instruction->operands(), instruction)) {
+    return constant;
+  }
+  if (!hasPlainDecorations(*instruction)) return nullptr;
+  const Site site(module_, *this, instruction);
+  if (instruction->is(Op::CopyObject)) return site.forward(instruction->operand(0));
+  if (instruction->type()->containsStorageOnly()) return nullptr;
+  if (Instruction* result = foldByFamily(site)) return result;
+  if (Instruction* result = foldSignednessCasts(site)) return result;
+  return instruction->is(Op::Select) ? nullptr : foldIntoSelect(site);
+}
+
+Instruction* Folder::simplify(Instruction* instruction) {
+  // Valid code settles long before this. Code that refers to itself need not.
+  constexpr unsigned kMostRewrites = 8;
+  if (!instruction->hasType() || instruction->is(Op::Load)) return nullptr;
+  for (unsigned rewrites = 0; rewrites < kMostRewrites; ++rewrites) {
+    Instruction* result = applyOneRule(instruction);
+    if (!result) return rewrites > 0 ? instruction : nullptr;
+    if (result != instruction) return result;
+  }
+  return instruction;
+}
+
+}  // namespace spvopt

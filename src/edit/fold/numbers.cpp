@@ -1,0 +1,110 @@
+#include "edit/fold/numbers.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "ir/constants.hpp"
+
+namespace spvopt::fold {
+namespace {
+
+constexpr int kHalfFractionBits = 10;
+constexpr int kHalfMinExponent = -14;
+constexpr std::uint64_t kHalfInfinity = 0x7C00;
+constexpr std::uint64_t kHalfNan = 0x7E00;
+
+double decodeHalfMagnitude(std::uint64_t bits) {
+  if (bits >= kHalfInfinity) return bits == kHalfInfinity ? HUGE_VAL : NAN;
+  // Subnormals and the first binade share one scale, and the exponent field's low bit is the hidden one.
+  const int binade = std::max(static_cast<int>(bits >> kHalfFractionBits) - 1, 0);
+  const auto significand = static_cast<double>(bits - (static_cast<std::uint64_t>(binade) << kHalfFractionBits));
+  return std::ldexp(significand, binade + kHalfMinExponent - kHalfFractionBits);
+}
+
+std::uint64_t encodeHalfMagnitude(double value) {
+  if (!std::isfinite(value)) return std::isnan(value) ? kHalfNan : kHalfInfinity;
+  const int exponent = std::max(std::ilogb(value), kHalfMinExponent);
+  const auto significand = static_cast<std::uint64_t>(std::nearbyint(std::ldexp(value, kHalfFractionBits - exponent)));
+  const auto binade = static_cast<std::uint64_t>(exponent - kHalfMinExponent);
+  return std::min((binade << kHalfFractionBits) + significand, kHalfInfinity);
+}
+
+/// Member `i` of a constant; a value without members, such as OpConstantNull, stands for each of them.
+Instruction* memberOrSelf(Instruction* value, std::uint32_t i) {
+  if (value->is(Op::ConstantComposite)) return value->operand(i);
+  return value->is(Op::ConstantCompositeReplicateEXT) ? value->operand(0) : value;
+}
+
+std::optional<std::uint64_t> bitsOrZero(Instruction* value) {
+  return value->is(Op::ConstantNull, Op::Undef) ? 0 : constantBits(value);
+}
+
+}  // namespace
+
+double decodeFloat(std::uint64_t bits, std::uint32_t width) {
+  if (width == 64) return std::bit_cast<double>(bits);
+  if (width == 32) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  const double magnitude = decodeHalfMagnitude(bits & onesOf(15));
+  return (bits & signBitOf(16)) != 0 ? -magnitude : magnitude;
+}
+
+std::uint64_t encodeFloat(double value, std::uint32_t width) {
+  if (width == 64) return std::bit_cast<std::uint64_t>(value);
+  if (width == 32) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
+  return encodeHalfMagnitude(std::fabs(value)) | (std::signbit(value) ? signBitOf(16) : 0);
+}
+
+bool isSubnormal(std::uint64_t bits, std::uint32_t width) {
+  const std::uint64_t magnitude = bits & onesOf(width - 1);
+  return magnitude != 0 && magnitude <= onesOf(width == 64 ? 52 : width == 32 ? 23 : kHalfFractionBits);
+}
+
+std::optional<Numbers> zerosOf(Type* type) {
+  Type* column = type->isMatrix() ? type->member() : type;
+  const Type* scalar = column->scalarType();
+  if (!scalar->isBool() && !scalar->isInt() && !scalar->isFloat()) return std::nullopt;
+  const std::uint32_t width = scalar->isBool() ? 1 : scalar->width();
+  const bool knownWidth =
+      scalar->isBool() || width == 16 || width == 32 || width == 64 || (width == 8 && scalar->isInt());
+  const std::uint64_t count = std::uint64_t{column->laneCount()} * (type->isMatrix() ? type->memberCount() : 1);
+  if (!knownWidth || count == 0 || count > Numbers::kCapacity) return std::nullopt;
+  return Numbers{width, static_cast<std::uint32_t>(count), column->laneCount()};
+}
+
+std::optional<Numbers> numbersOf(Instruction* value) {
+  if (!isConstant(value) && !value->is(Op::Undef)) return std::nullopt;
+  std::optional<Numbers> numbers = zerosOf(value->type());
+  for (std::uint32_t i = 0; numbers && i < numbers->count; ++i) {
+    Instruction* column = value->type()->isMatrix() ? memberOrSelf(value, i / numbers->rows) : value;
+    const std::optional<std::uint64_t> bits = bitsOrZero(memberOrSelf(column, i % numbers->rows));
+    if (!bits) return std::nullopt;
+    numbers->bits[i] = *bits;
+  }
+  return numbers;
+}
+
+Instruction* makeConstant(Module& module, Type* type, const Numbers& numbers) {
+  if (type->isScalar()) return scalarConstant(module, type, numbers[0]);
+  Type* columnType = type->isMatrix() ? type->member() : type;
+  std::vector<Operand> columns;
+  for (std::uint32_t first = 0; first < numbers.count; first += numbers.rows) {
+    std::vector<Operand> lanes(numbers.rows);
+    for (std::uint32_t i = 0; i < numbers.rows; ++i)
+      lanes[i] = scalarConstant(module, columnType->member(), numbers[first + i]);
+    columns.emplace_back(compositeConstant(module, columnType, lanes));
+  }
+  return type->isMatrix() ? compositeConstant(module, type, columns) : columns[0].value();
+}
+
+std::optional<std::uint64_t> splatBits(Instruction* value) {
+  if (!isConstant(value)) return std::nullopt;
+  if (!value->type()->isVector()) return constantBits(value);
+  const std::optional<Numbers> lanes = numbersOf(value);
+  if (!lanes || std::count(lanes->bits.begin(), lanes->bits.begin() + lanes->count, lanes->bits[0]) != lanes->count) {
+    return std::nullopt;
+  }
+  return lanes->bits[0];
+}
+
+}  // namespace spvopt::fold
