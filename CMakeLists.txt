@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(spv-opt VERSION 0.1.0 LANGUAGES CXX)
 
 option(SPVOPT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SPVOPT_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(SPVOPT_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -12,12 +13,44 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# The same objects go into the tools and the shared library, which exports only the public interface.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+# The plugin is found through the run path. RPATH, unlike RUNPATH, also wins over the LD_LIBRARY_PATH that a Vulkan SDK
+# sets, which may lead to another SPIRV-Tools.
+list(APPEND CMAKE_BUILD_RPATH ${PROJECT_BINARY_DIR})
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_link_options(LINKER:--disable-new-dtags)
+endif()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_package(SPIRV-Headers REQUIRED)
-find_package(SPIRV-Tools REQUIRED)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${SPVOPT_WERROR}>:-Werror>)
 
 include(cmake/Grammar.cmake)
 add_subdirectory(src)
+add_subdirectory(src/driver)
+add_subdirectory(tools/spv-opt)
+add_subdirectory(tools/benchmark EXCLUDE_FROM_ALL)
+
+# The programs that users run.
+add_custom_target(spvopt-tools)
+add_dependencies(spvopt-tools spv-opt)
+if(TARGET spv-run)
+  add_dependencies(spvopt-tools spv-run)
+endif()
+
+include(cmake/spvoptFunctions.cmake)
+if(SPVOPT_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+
+if(SPVOPT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

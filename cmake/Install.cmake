@@ -1,0 +1,53 @@
+# The installed tree, which is also the CPack archive. It can be moved, and needs only the system's C and C++ libraries.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+# The plugin and the bundled libraries have a folder of their own, so that they shadow nobody else's SPIRV-Tools.
+set(private_dir ${CMAKE_INSTALL_LIBDIR}/spvopt)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/spvopt)
+set(alias_dir ${CMAKE_INSTALL_LIBEXECDIR}/spvopt)
+file(RELATIVE_PATH bin_to_private ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/spvopt)
+file(RELATIVE_PATH alias_to_bin ${CMAKE_INSTALL_FULL_LIBEXECDIR}/spvopt ${CMAKE_INSTALL_FULL_BINDIR})
+
+set(programs spv-opt)
+if(TARGET spv-run)
+  list(APPEND programs spv-run)
+endif()
+set_target_properties(${programs} PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_private})
+set_target_properties(spvopt_shared PROPERTIES INSTALL_RPATH $ORIGIN/spvopt)
+set_target_properties(spvopt_forward PROPERTIES INSTALL_RPATH $ORIGIN)
+
+install(TARGETS ${programs} spvopt_shared EXPORT spvoptTargets RUNTIME_DEPENDENCY_SET bundled
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS spvopt_forward RUNTIME_DEPENDENCY_SET bundled LIBRARY DESTINATION ${private_dir})
+install(RUNTIME_DEPENDENCY_SET bundled
+  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|pthread|rt|gcc_s|stdc\\+\\+)\\.so"
+  POST_EXCLUDE_REGEXES "^(/usr)?/lib(64)?/"
+  LIBRARY DESTINATION ${private_dir})
+install(DIRECTORY include/spvopt TYPE INCLUDE)
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/package)
+file(CREATE_LINK ${alias_to_bin}/spv-opt ${PROJECT_BINARY_DIR}/package/spirv-opt SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/package/spirv-opt DESTINATION ${alias_dir})
+
+write_basic_package_version_file(package/spvoptConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(EXPORT spvoptTargets NAMESPACE spvopt:: DESTINATION ${package_dir})
+install(FILES cmake/spvoptConfig.cmake cmake/spvoptFunctions.cmake
+  ${PROJECT_BINARY_DIR}/package/spvoptConfigVersion.cmake DESTINATION ${package_dir})
+
+set(man_page ${PROJECT_BINARY_DIR}/package/spv-opt.1)
+add_custom_command(OUTPUT ${man_page}
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_LIST_DIR}/generate_man_page.py $<TARGET_FILE:spv-opt> ${man_page}
+  DEPENDS spv-opt ${CMAKE_CURRENT_LIST_DIR}/generate_man_page.py
+  COMMENT "Generating the man page")
+add_custom_target(spvopt-man-page ALL DEPENDS ${man_page})
+install(FILES ${man_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES LICENSE THIRD_PARTY_NOTICES.md TYPE DOC)
+install(FILES README.md TYPE DOC OPTIONAL)
+install(DIRECTORY docs TYPE DOC)
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME ${PROJECT_NAME}-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+include(CPack)

@@ -1,0 +1,62 @@
+#include "driver/pass_manager.hpp"
+
+#include "edit/pass_hooks.hpp"
+#include "ir/module.hpp"
+#include "passes/passes.hpp"
+
+namespace spvopt {
+
+template <typename Body>
+bool PassManager::manage(const PassFunction& pass, const Function* function, Body body) {
+  running_ = pass;
+  const std::optional<Stopwatch> stopwatch = times_ ? std::optional(Stopwatch()) : std::nullopt;
+  const bool changed = body();
+  if (stopwatch) addTime(*times_, {nameOf(pass), stopwatch->seconds(), 1, changed});
+  if (observer_) observer_->afterPass(nameOf(pass), function);
+  running_.reset();
+  return changed;
+}
+
+bool PassManager::run(FunctionPass pass, Function& function) {
+  return manage(pass, &function, [&] {
+    const bool changed = pass(function, context_);
+    finishPass(function);
+    return changed;
+  });
+}
+
+bool PassManager::run(ModulePass pass, Module& module) {
+  return manage(pass, nullptr, [&] { return pass(module, context_); });
+}
+
+bool PassManager::runOnEachFunction(FunctionPass pass, Module& module) {
+  bool changed = false;
+  for (Function* function : module.functions()) {
+    if (function->hasBody()) changed |= run(pass, *function);
+  }
+  return changed;
+}
+
+void PassManager::run(const Pass& pass, std::string_view argument, Module& module) {
+  if (const auto* onFunction = std::get_if<FunctionPass>(&pass.function)) {
+    runOnEachFunction(*onFunction, module);
+  } else if (const auto* onModule = std::get_if<ModulePass>(&pass.function)) {
+    run(*onModule, module);
+  } else if (const auto* withArgument = std::get_if<ModulePassWithArgument>(&pass.function)) {
+    manage(pass.function, nullptr, [&] { return (*withArgument)(module, context_, argument); });
+  } else {
+    std::get<Pipeline>(pass.function)(*this, module);
+  }
+
+  if (pass.then == Then::RemoveDeadCode) {
+    if (pass.function != PassFunction(eliminateDeadCode)) runOnEachFunction(eliminateDeadCode, module);
+    run(removeDeadGlobals, module);
+  }
+}
+
+std::optional<std::string_view> PassManager::runningPass() const {
+  if (!running_) return std::nullopt;
+  return nameOf(*running_);
+}
+
+}  // namespace spvopt

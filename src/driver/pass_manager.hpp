@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "driver/pass_table.hpp"
+#include "driver/pass_times.hpp"
+
+namespace spvopt {
+
+/// Is told of each pass that has run.
+class PassObserver {
+ public:
+  /// `function` is null for a pass on the whole module.
+  virtual void afterPass(std::string_view pass, const Function* function) = 0;
+
+ protected:
+  ~PassObserver() = default;
+};
+
+/// Runs passes. Every pass goes through it, so that each can be timed, observed and blamed.
+class PassManager {
+ public:
+  /// `observer` and `times` may be null.
+  PassManager(PassContext& context, PassObserver* observer, std::vector<PassTime>* times)
+      : context_(context), observer_(observer), times_(times) {}
+
+  // Each returns whether the pass changed anything.
+  bool run(FunctionPass pass, Function& function);
+  bool run(ModulePass pass, Module& module);
+  bool runOnEachFunction(FunctionPass pass, Module& module);
+
+  /// Runs a row of the pass table, as its flag does.
+  void run(const Pass& pass, std::string_view argument, Module& module);
+
+  PassContext& context() { return context_; }
+
+  /// The name of the pass that is running or, after an exception, that threw it.
+  std::optional<std::string_view> runningPass() const;
+
+ private:
+  template <typename Body>
+  bool manage(const PassFunction& pass, const Function* function, Body body);
+
+  PassContext& context_;
+  PassObserver* observer_;
+  std::vector<PassTime>* times_;
+  std::optional<PassFunction> running_;
+};
+
+}  // namespace spvopt

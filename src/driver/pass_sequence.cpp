@@ -1,0 +1,144 @@
+#include "driver/pass_sequence.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "binary/reader.hpp"
+#include "binary/writer.hpp"
+#include "driver/error.hpp"
+#include "driver/forwarded_passes.hpp"
+#include "driver/words.hpp"
+#include "edit/pass_hooks.hpp"
+#include "ir/module.hpp"
+
+namespace spvopt {
+namespace {
+
+/// Unwinds a pipeline when the observer ends the sequence.
+struct Stop {};
+
+}  // namespace
+
+std::vector<std::string> formatRemarks(std::span<const Remark> remarks) {
+  std::vector<std::string> lines;
+  for (const Remark& remark : remarks) lines.push_back(remark.place + ": note: " + remark.message);
+  return lines;
+}
+
+PassSequence::PassSequence(std::span<const uint32_t> input, const Settings& settings, SequenceObserver* observer)
+    : settings_(settings),
+      observer_(observer),
+      context_{.options = settings.passOptions},
+      passes_(context_, observer ? this : nullptr, settings.timePasses ? &outcome_.times : nullptr),
+      words_(input) {}
+
+PassSequence::~PassSequence() = default;
+
+Outcome PassSequence::run() {
+  // Reading comes first whatever the steps are, since it checks the structure of the input.
+  read();
+  try {
+    if (settings_.steps) {
+      runSteps(*settings_.steps);
+    } else {
+      runNative(*findPass("-O"), {});
+    }
+    write();
+    checkIdBound();
+  } catch (const Stop&) {
+    write();
+  }
+  outcome_.remarks = std::move(context_.remarks);
+  outcome_.warnings = std::move(context_.warnings);
+  return std::move(outcome_);
+}
+
+void PassSequence::runSteps(std::span<const Step> steps) {
+  while (!steps.empty()) {
+    const size_t forwardedCount = std::ranges::find_if(steps, &Step::pass) - steps.begin();
+    if (forwardedCount == 0) {
+      runNative(*steps[0].pass, steps[0].argument);
+    } else {
+      runForwarded(steps.first(forwardedCount));
+    }
+    steps = steps.subspan(std::max<size_t>(forwardedCount, 1));
+  }
+}
+
+void PassSequence::runNative(const Pass& pass, std::string_view argument) {
+  read();
+  if (!std::exchange(isPreparedForPasses_, true)) {
+    stage_ = "preparing for the passes";
+    const Stopwatch stopwatch;
+    prepareForPasses(*module_);
+    recordTime("prepare", stopwatch);
+  }
+  stage_ = pass.flag;
+  passes_.run(pass, argument, *module_);
+}
+
+void PassSequence::runForwarded(std::span<const Step> steps) {
+  write();
+  stage_ = "a forwarded pass";
+  // SPIRV-Tools' passes may crash on an invalid module.
+  if (!settings_.skipValidation) {
+    if (const auto fault = findFault(words_, settings_.validator)) throw std::runtime_error(*fault);
+  }
+  std::vector<std::string> flags;
+  for (const Step& step : steps) flags.push_back(step.argument);
+  const Stopwatch stopwatch;
+  words_ = outcome_.words = forwardToSpirvTools(words_, flags, settings_, context_.warnings);
+  recordTime("forwarded", stopwatch);
+
+  std::string name = "SPIRV-Tools'";
+  for (const std::string& flag : flags) name += " " + flag;
+  afterPass(name, nullptr);
+}
+
+void PassSequence::checkIdBound() const {
+  if (idBound(words_) <= settings_.maxIdBound) return;
+  throw Error("the module needs an id bound of " + std::to_string(idBound(words_)) + ", but --max-id-bound is " +
+              std::to_string(settings_.maxIdBound));
+}
+
+void PassSequence::read() {
+  if (module_) return;
+  stage_ = "reading";
+  const Stopwatch stopwatch;
+  module_ = readModule(words_);
+  isPreparedForPasses_ = false;
+  recordTime("read", stopwatch);
+}
+
+/// Frees the IR, so that its memory and the validator's do not add up.
+void PassSequence::write() {
+  if (!module_) return;
+  stage_ = "writing";
+  const Stopwatch stopwatch;
+  words_ = outcome_.words = snapshot();
+  if (isPreparedForPasses_ && idBound(words_) > settings_.maxIdBound) {
+    module_->header.compactIds = true;
+    words_ = outcome_.words = writeModule(*module_);
+  }
+  module_.reset();
+  recordTime("write", stopwatch);
+}
+
+std::vector<uint32_t> PassSequence::snapshot() {
+  if (!module_) return {words_.begin(), words_.end()};
+  if (isPreparedForPasses_) prepareForWriting(*module_);
+  return writeModule(*module_);
+}
+
+void PassSequence::afterPass(std::string_view pass, const Function* function) {
+  if (observer_ == nullptr) return;
+  std::string name(pass);
+  if (function != nullptr) name += " on function " + describeValue(*function);
+  if (!observer_->afterPass(name, *this)) throw Stop();
+}
+
+void PassSequence::recordTime(std::string_view stage, const Stopwatch& stopwatch) {
+  if (settings_.timePasses) addTime(outcome_.times, {stage, stopwatch.seconds(), 1});
+}
+
+}  // namespace spvopt

@@ -1,0 +1,32 @@
+// The only use of the SPIRV-Tools optimizer. It is built as a plugin and loaded when a flag needs it, because linking
+// that library would add a fifth to the time of every run on a small shader.
+#pragma once
+
+#include <spirv-tools/libspirv.h>
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace spvopt {
+
+struct ForwardRequest {
+  std::span<const uint32_t> words;
+  const std::vector<std::string>& flags;
+  spv_target_env environment;
+  uint32_t maxIdBound;
+  bool preserveBindings;
+  bool preserveInterface;
+  bool preserveSpecConstants;
+};
+
+struct ForwardReply {
+  std::vector<uint32_t> words;
+  std::vector<std::string> messages;
+};
+
+/// Returns whether the passes succeeded.
+extern "C" [[gnu::visibility("default")]] bool spvoptForward(const ForwardRequest& request, ForwardReply& reply);
+
+}  // namespace spvopt

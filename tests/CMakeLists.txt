@@ -1,0 +1,27 @@
+find_package(Catch2 REQUIRED)
+find_package(Threads REQUIRED)
+find_program(SPVOPT_GLSLANG glslangValidator REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/tests/consumer/")
+add_executable(spvopt-tests ${sources})
+target_include_directories(spvopt-tests PRIVATE .)
+target_link_libraries(spvopt-tests PRIVATE spvopt Catch2::Catch2 Threads::Threads)
+add_dependencies(spvopt-tests spv-opt)
+
+# Catch2 and lavapipe from conda-forge need the newer libstdc++ that lies beside them.
+find_library(SPVOPT_NEWER_LIBSTDCXX libstdc++.so PATHS ${Catch2_DIR}/../.. NO_DEFAULT_PATH)
+if(SPVOPT_NEWER_LIBSTDCXX)
+  cmake_path(GET SPVOPT_NEWER_LIBSTDCXX PARENT_PATH libstdcxx_dir)
+  target_link_directories(spvopt-tests PRIVATE ${libstdcxx_dir})
+endif()
+
+# The tests spend their time in the library, so optimizing them would only slow the build.
+target_compile_options(spvopt-tests PRIVATE -O0)
+target_compile_definitions(spvopt-tests PRIVATE SPVOPT_CATCH_MAJOR=${Catch2_VERSION_MAJOR})
+set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS
+  SPVOPT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SPVOPT_TOOLS_DIR="$<TARGET_FILE_DIR:spv-opt>"
+  SPVOPT_GLSLANG="${SPVOPT_GLSLANG}")
+
+add_test(NAME unit COMMAND spvopt-tests "~[shader]")
+add_test(NAME shaders COMMAND spvopt-tests "[shader]")

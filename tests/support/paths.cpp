@@ -1,0 +1,9 @@
+#include "support/paths.hpp"
+
+namespace spvopt::test {
+
+std::string sourcePath(std::string_view relative) { return std::string(SPVOPT_SOURCE_DIR "/").append(relative); }
+std::string buildPath(std::string_view relative) { return std::string(SPVOPT_TOOLS_DIR "/").append(relative); }
+std::string glslangPath() { return SPVOPT_GLSLANG; }
+
+}  // namespace spvopt::test

@@ -1,0 +1,79 @@
+#include "support/shader_case.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <sstream>
+
+#include "driver/files.hpp"
+#include "support/paths.hpp"
+
+namespace spvopt::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kExtensions[] = {".spvasm", ".comp", ".vert", ".frag", ".geom",  ".tesc",
+                                            ".tese",   ".mesh", ".task", ".rgen", ".rchit", ".rmiss"};
+
+std::string trimmed(const std::string& text) {
+  const size_t start = std::min(text.find_first_not_of(' '), text.size());
+  return text.substr(start, text.find_last_not_of(' ') + 1 - start);
+}
+
+/// A key is one lower-case word, which tells a directive from prose.
+std::vector<Directive> parseDirectives(const std::string& source, std::string_view commentMark) {
+  std::vector<Directive> directives;
+  std::istringstream lines(source);
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with(commentMark)) continue;
+    line = trimmed(line.substr(commentMark.size()));
+    const size_t colon = line.find_first_not_of("abcdefghijklmnopqrstuvwxyz-_");
+    if (colon == line.npos || line[colon] != ':') continue;
+    directives.push_back({line.substr(0, colon), trimmed(line.substr(colon + 1))});
+  }
+  return directives;
+}
+
+}  // namespace
+
+std::string ShaderCase::valueOf(std::string_view key) const {
+  for (const ShaderRun& run : runs) {
+    const auto directive = std::ranges::find(run.directives, key, &Directive::key);
+    if (directive != run.directives.end()) return directive->value;
+  }
+  return "";
+}
+
+std::vector<std::string> shaderNames() {
+  const fs::path root = sourcePath("shaders");
+  std::vector<std::string> names;
+  for (const fs::path& path : fs::recursive_directory_iterator(root)) {
+    if (std::ranges::count(kExtensions, path.extension().native()) != 0) names.push_back(path.lexically_relative(root));
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+ShaderCase loadShader(const std::string& name) {
+  const std::string source = readFile(sourcePath("shaders/" + name));
+  const std::string stage = name.substr(name.rfind('.') + 1);
+  const bool isAssembly = stage == "spvasm";
+
+  ShaderCase shader{.name = name, .runs = {ShaderRun()}};
+  for (Directive& directive : parseDirectives(source, isAssembly ? ";" : "//")) {
+    if (directive.key == "flags" || directive.key == "golden") {
+      shader.runs.push_back({.flags = directive.value, .isGolden = directive.key == "golden"});
+    } else {
+      shader.runs.back().directives.push_back(std::move(directive));
+    }
+  }
+  if (const std::string environment = shader.valueOf("target-env"); !environment.empty()) {
+    shader.environment = environment;
+  }
+  shader.commonFlags = shader.valueOf("common-flags");
+  shader.input = isAssembly ? assembleText(source, shader.environment)
+                            : compileGlsl(source, stage, shader.valueOf("glslang"), shader.environment);
+  return shader;
+}
+
+}  // namespace spvopt::test

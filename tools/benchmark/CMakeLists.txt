@@ -1,0 +1,1 @@
+add_executable(spvopt-measure measure.cpp)

@@ -1,0 +1,86 @@
+"""Runs spv-opt beside spirv-opt and prints time, peak memory, instruction counts and their ratios.
+
+  tools/bench                                   the three workloads
+  tools/bench FOLDER...                         the .spv files under each folder, in a batch and file by file
+  tools/bench --scaling [SHAPE...]              spv-opt alone, on each shape at one and ten times its size
+  tools/bench --plot FILE.svg                   time against module size
+  tools/bench --generate SHAPE SIZE OUT.spv     only write a module
+"""
+import argparse
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from corpus import compare_folders
+from generated import compare_workloads, measure_scaling, plot_time_against_size
+from modules import GENERATORS, SCALING_SHAPES, WORKLOADS, generate
+from runner import CommandFailed, Runner
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("tools/bench", description=__doc__, epilog="shapes: " + " ".join(GENERATORS),
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    add = parser.add_argument
+    add("folders", nargs="*", type=Path, metavar="FOLDER")
+    add("--workloads", nargs="*", choices=WORKLOADS, metavar="NAME", help="the named workloads, or all three")
+    add("--scaling", nargs="*", choices=SCALING_SHAPES, metavar="SHAPE", help="the named shapes, or all")
+    add("--plot", type=Path, metavar="FILE.svg")
+    add("--generate", nargs=3, metavar=("SHAPE", "SIZE", "OUT.spv"))
+    add("--mem2reg", action="store_true", help="compare --mem2reg with spirv-opt's passes for the same, in place of -O")
+    add("--skip-validation", action="store_true", help="give that flag to both optimizers")
+    add("--flags", type=shlex.split, default=[], help="more flags for spv-opt, as in --flags=--assume-aliasing")
+    add("--validator-flags", type=shlex.split, default=["--scalar-block-layout"],
+        help="for all tools (default: --scalar-block-layout)")
+    add("--spirv-opt", default="spirv-opt", metavar="PATH", help="the spirv-opt to compare with")
+    add("--runs", type=int, default=3, help="take the fastest of this many runs (default: 3)")
+    add("--cpu-time", action="store_true", help="measure user and system time, which a busy machine disturbs less")
+    arguments = parser.parse_args()
+    if arguments.generate and not (arguments.generate[0] in GENERATORS and arguments.generate[1].isdigit()):
+        parser.error("--generate needs one of the shapes and a whole number")
+    for folder in arguments.folders:
+        if not folder.is_dir():
+            parser.error(f"{folder} is not a folder")
+    return arguments
+
+
+def make_runner(arguments: argparse.Namespace, scratch: Path) -> Runner:
+    ours, theirs = (["--mem2reg"], ["--scalar-replacement=0", "--ssa-rewrite"]) if arguments.mem2reg else (["-O"], ["-O"])
+    both = ["--skip-validation"] if arguments.skip_validation else []
+    return Runner(Path(os.environ["SPVOPT_BUILD"]).resolve(), arguments.spirv_opt, ours + both + arguments.flags,
+                  theirs + both, arguments.validator_flags, arguments.runs, arguments.cpu_time, scratch)
+
+
+def describe(runner: Runner) -> None:
+    version = subprocess.run([runner.spirv_opt, "--version"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    if version.stdout.startswith("spv-opt"):
+        sys.exit(f"error: {runner.spirv_opt} is the alias of spv-opt; name the real one with --spirv-opt")
+    print(f"spv-opt {' '.join(runner.our_flags)} beside spirv-opt {' '.join(runner.their_flags)} ({version.stdout.strip()})")
+    print(f"{'CPU' if runner.use_cpu_time else 'Wall-clock'} time, the fastest of up to {runner.runs} runs", flush=True)
+
+
+def run(arguments: argparse.Namespace, scratch: Path) -> None:
+    if arguments.generate:
+        name, size, output = arguments.generate
+        generate(name, int(size), Path(output))
+        return
+    runner = make_runner(arguments, scratch)
+    describe(runner)
+    if arguments.workloads is not None or not (arguments.folders or arguments.plot or arguments.scaling is not None):
+        compare_workloads(runner, arguments.workloads)
+    if arguments.folders:
+        compare_folders(runner, arguments.folders)
+    if arguments.scaling is not None:
+        measure_scaling(runner, arguments.scaling)
+    if arguments.plot:
+        plot_time_against_size(runner, arguments.plot)
+
+
+if __name__ == "__main__":
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            run(parse_arguments(), Path(folder))
+    except (CommandFailed, subprocess.CalledProcessError, OSError) as failure:
+        sys.exit(f"error: {failure}")

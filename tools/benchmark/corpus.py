@@ -1,0 +1,79 @@
+"""Compares the optimizers on a folder of modules."""
+import json
+import shutil
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from modules import count
+from runner import CommandFailed, Runner, print_table
+
+
+class Sample(NamedTuple):
+    module: Path
+    instructions_in: int
+    instructions_ours: int
+    instructions_theirs: int
+    seconds_ours: float
+    seconds_theirs: float
+    seconds_validator: float
+
+    def is_too_large(self) -> bool:
+        return self.instructions_ours > 1.1 * self.instructions_theirs + 5
+
+
+def take_sample(runner: Runner, module: Path):
+    """None for a module that spirv-opt refuses. A failure of ours ends the benchmark."""
+    ours, theirs = runner.scratch / "ours.spv", runner.scratch / "theirs.spv"
+    try:
+        their_cost = runner.theirs(module, "-o", theirs)
+    except CommandFailed:
+        return None
+    our_cost = runner.ours(module, "-o", ours)
+    return Sample(module, *(count(path).instructions for path in (module, ours, theirs)),
+                  our_cost.seconds, their_cost.seconds, runner.validator(ours).seconds)
+
+
+def measure_batch(runner: Runner, folder: Path, samples: list):
+    """The cost of one batch on one thread, and the validator's share of the time from reading to validating."""
+    inputs, report = runner.scratch / "batch", runner.scratch / "report.json"
+    shutil.rmtree(inputs, ignore_errors=True)
+    for sample in samples:
+        copy = inputs / sample.module.relative_to(folder)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(sample.module, copy)
+    arguments = ["-j1", inputs, "--out-dir", runner.scratch / "batch-out"]
+    cost = runner.ours(*arguments)
+    runner.ours(*arguments, "--report", report)
+    passes = [row for module in json.loads(report.read_text())["modules"] for row in module["passes"]]
+    validating = sum(row["seconds"] for row in passes if row["name"] == "validate")
+    return cost, validating / sum(row["seconds"] for row in passes)
+
+
+def compare_folders(runner: Runner, folders: list) -> None:
+    sizes = [["Folder", "Modules", "In", "spv-opt", "spirv-opt", "Ratio", "Worst ratio", "Over 10% + 5"]]
+    times = [["Folder", "spirv-opt", "Batch -j1", "Speed-up", "Batch MiB", "Validator's share", "File by file",
+              "spirv-val", "Ratio"]]
+    worst = [["Module", "spv-opt", "spirv-opt"]]
+    for folder in folders:
+        modules = sorted(folder.rglob("*.spv"))
+        samples = [sample for module in modules if (sample := take_sample(runner, module))]
+        if not samples:
+            sys.exit(f"error: {folder} holds no .spv file that spirv-opt accepts")
+        total = Sample(folder, *map(sum, list(zip(*samples))[1:]))
+        by_ratio = sorted(samples, key=lambda sample: -sample.instructions_ours / max(sample.instructions_theirs, 1))
+        too_large = [sample for sample in by_ratio if sample.is_too_large()]
+        name = folder.resolve().name
+        sizes.append([name, f"{len(samples)} of {len(modules)}", *total[1:4],
+                      f"{total.instructions_ours / max(total.instructions_theirs, 1):.3f}",
+                      f"{by_ratio[0].instructions_ours / max(by_ratio[0].instructions_theirs, 1):.2f}", len(too_large)])
+        worst += [[f"{name}/{sample.module.relative_to(folder)}", *sample[2:4]] for sample in (too_large or by_ratio)[:5]]
+
+        batch, validator_share = measure_batch(runner, folder, samples)
+        times.append([name, f"{total.seconds_theirs:.2f}", f"{batch.seconds:.3f}",
+                      f"{total.seconds_theirs / batch.seconds:.1f}x", f"{batch.peak_mib:.0f}", f"{validator_share:.0%}",
+                      f"{total.seconds_ours:.2f}", f"{total.seconds_validator:.2f}",
+                      f"{total.seconds_ours / total.seconds_validator:.2f}"])
+    print_table("Instructions inside functions, without line markers, in the modules that spirv-opt accepts", sizes)
+    print_table("The worst modules", worst)
+    print_table("Seconds. spirv-opt and spirv-val take one process for each file; spirv-val checks our outputs", times)

@@ -1,0 +1,59 @@
+"""Runs and measures whole processes."""
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_mib: float
+
+
+class CommandFailed(Exception):
+    pass
+
+
+@dataclass
+class Runner:
+    build: Path
+    spirv_opt: str
+    our_flags: list
+    their_flags: list
+    validator_flags: list
+    runs: int
+    use_cpu_time: bool
+    scratch: Path
+
+    def measure_once(self, command) -> Cost:
+        result = subprocess.run([self.build / "spvopt-measure", *command], capture_output=True, text=True, errors="replace")
+        if result.returncode != 0:
+            raise CommandFailed(f"{' '.join(map(str, command))} exited with {result.returncode}\n{result.stderr[:2000]}")
+        wall, cpu, peak_kib = map(float, result.stdout.split())
+        return Cost(cpu if self.use_cpu_time else wall, peak_kib / 1024)
+
+    def measure(self, command) -> Cost:
+        """The fastest of several runs. Noise matters little to a run of many seconds, which is not repeated."""
+        costs = [self.measure_once(command)]
+        while len(costs) < self.runs and sum(cost.seconds for cost in costs) < 5:
+            costs.append(self.measure_once(command))
+        return min(costs)
+
+    def ours(self, *arguments) -> Cost:
+        return self.measure([self.build / "spv-opt", *self.our_flags, *self.validator_flags, *arguments])
+
+    def theirs(self, *arguments) -> Cost:
+        return self.measure([self.spirv_opt, *self.their_flags, *self.validator_flags, *arguments])
+
+    def validator(self, module) -> Cost:
+        return self.measure(["spirv-val", *self.validator_flags, module])
+
+
+def print_table(title: str, rows: list) -> None:
+    """As Markdown. The first row holds the headings."""
+    cells = [[f"{cell:,}" if isinstance(cell, int) else cell for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells)]
+    cells.insert(1, ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])])
+    print(f"\n{title}\n")
+    for first, *rest in cells:
+        print("|", " | ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]), "|", flush=True)

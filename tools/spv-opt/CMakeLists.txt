@@ -1,0 +1,13 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(spv-opt ${sources})
+add_executable(spvopt::spv-opt ALIAS spv-opt)
+target_link_libraries(spv-opt PRIVATE spvopt CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+
+# The alias has a folder of its own, so that it shadows the real spirv-opt only for those who put that folder on PATH.
+add_custom_command(TARGET spv-opt POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E make_directory $<TARGET_FILE_DIR:spv-opt>/alias
+  COMMAND ${CMAKE_COMMAND} -E create_symlink ../$<TARGET_FILE_NAME:spv-opt> $<TARGET_FILE_DIR:spv-opt>/alias/spirv-opt)

@@ -1,0 +1,61 @@
+#include "console.hpp"
+
+#include <cstdio>
+
+#include "driver/pass_sequence.hpp"
+
+namespace spvopt {
+
+void printToStderr(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+void Console::print(std::string_view severity, std::string_view file, std::string_view text) const {
+  std::string line;
+  if (!severity.empty()) line.append(severity).append(": ");
+  if (!file.empty()) {
+    line.append(file).append(": ");
+  } else if (isAlias_ && !severity.empty() && !text.starts_with("line ")) {
+    line += "line 0: ";
+  }
+  printToStderr(line.append(text).append("\n"));
+}
+
+void Console::printMessages(const Job& job, bool isBatch) const {
+  const std::string_view file = isBatch ? job.input : std::string_view();
+  if (showsRemarks_) {
+    for (const std::string& remark : formatRemarks(job.remarks)) print({}, file, remark);
+  }
+  for (const std::string& warning : job.warnings) print("warning", file, warning);
+  if (!job.error.empty()) print("error", file, job.error);
+}
+
+void printStats(std::span<const Job> jobs) {
+  ModuleSize before;
+  ModuleSize after;
+  for (const Job& job : jobs) {
+    before += job.before;
+    after += job.after;
+  }
+  std::fprintf(stderr, "%-16s %10s %10s\n", "", "before", "after");
+  for (const auto& [name, count] : kModuleSizeFields) {
+    std::fprintf(stderr, "%-16s %10zu %10zu\n", name, before.*count, after.*count);
+  }
+}
+
+void printTimeReport(std::span<const Job> jobs) {
+  std::vector<PassTime> times;
+  double total = 0;
+  for (const Job& job : jobs) {
+    for (const PassTime& time : job.times) {
+      addTime(times, time);
+      total += time.seconds;
+    }
+  }
+  std::fprintf(stderr, "%-36s %10s %6s %8s %8s\n", "pass", "ms", "share", "runs", "changes");
+  for (const PassTime& time : times) {
+    std::fprintf(stderr, "%-36s %10.3f %5.1f%% %8u %8u\n", std::string(time.pass).c_str(), 1e3 * time.seconds,
+                 100 * time.seconds / total, time.runs, time.changes);
+  }
+  std::fprintf(stderr, "%-36s %10.3f\n", "total", 1e3 * total);
+}
+
+}  // namespace spvopt

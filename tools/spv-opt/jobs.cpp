@@ -1,0 +1,136 @@
+#include "jobs.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <unordered_map>
+
+#include "driver/error.hpp"
+#include "driver/files.hpp"
+#include "driver/input_formats.hpp"
+#include "driver/optimizer.hpp"
+
+namespace spvopt {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool isFolder(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+Job planSingleJob(const CommandLine& command) {
+  const std::string input = command.inputs.empty() ? "-" : command.inputs[0];
+  if (command.inputs.size() > 1) throw Error("there are several inputs: give --out-dir DIR to optimize them all");
+  if (input != "-" && isFolder(input)) {
+    throw Error("'" + input + "' is a folder: give --out-dir DIR to optimize the modules in it");
+  }
+  if (command.tool.output.empty()) throw Error("no output is named: give -o FILE, or -o - for standard output");
+  if (command.inputs.empty() && ::isatty(STDIN_FILENO) != 0) throw Error("no input is named; --help shows the usage");
+  return {input, command.tool.output};
+}
+
+/// The modules under `folder`, in a fixed order. It skips the outputs of an earlier run.
+std::vector<fs::path> findModules(const fs::path& folder, const fs::path& outputFolder) {
+  std::vector<fs::path> modules;
+  for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
+    if (std::error_code ignored; entry->is_directory(ignored)) {
+      if (fs::equivalent(*entry, outputFolder, ignored)) entry.disable_recursion_pending();
+    } else if (const fs::path extension = entry->path().extension(); extension == ".spv" || extension == ".spvasm") {
+      modules.push_back(*entry);
+    }
+  }
+  if (modules.empty()) throw Error("the folder '" + folder.string() + "' holds no .spv or .spvasm file");
+  std::ranges::sort(modules, {}, &fs::path::native);
+  return modules;
+}
+
+/// The output keeps the input's name, unless its extension would then be untrue.
+std::string outputPath(fs::path name, const ToolOptions& tool) {
+  constexpr std::string_view kFormExtensions[] = {".spv", ".spvasm", ".txt", ".hex", ".h", ".hpp", ".c", ".inc"};
+  const char* extension = tool.writeAssembly ? ".spvasm" : ".spv";
+  if (std::ranges::count(kFormExtensions, name.extension().native()) != 0) {
+    name.replace_extension();
+    if (name.extension() != extension) name += extension;
+  } else if (tool.writeAssembly) {
+    name += extension;
+  }
+  return tool.outputFolder / name;
+}
+
+void refuseClashes(const std::vector<Job>& jobs) {
+  const fs::path here = fs::current_path();
+  const auto key = [&](const std::string& path) { return (here / path).lexically_normal().string(); };
+  std::unordered_map<std::string, const Job*> writers;
+  for (const Job& job : jobs) {
+    if (const auto [other, isNew] = writers.emplace(key(job.output), &job); !isNew) {
+      throw Error("'" + other->second->input + "' and '" + job.input + "' would share the output '" + job.output + "'");
+    }
+  }
+  for (const Job& job : jobs) {
+    if (const auto writer = writers.find(key(job.input)); writer != writers.end() && writer->second != &job) {
+      throw Error("the output of '" + writer->second->input + "' would replace the input '" + job.input + "'");
+    }
+  }
+}
+
+std::vector<Job> planBatch(const CommandLine& command) {
+  if (!command.tool.output.empty()) throw Error("give either -o or --out-dir, not both");
+  if (command.inputs.empty()) throw Error("--out-dir needs files, folders or an @list to optimize");
+  std::vector<Job> jobs;
+  for (const std::string& input : command.inputs) {
+    if (input == "-") throw Error("standard input has no name to take into --out-dir; use -o");
+    if (!isFolder(input)) {
+      jobs.push_back({input, outputPath(fs::path(input).filename(), command.tool)});
+      continue;
+    }
+    for (const fs::path& module : findModules(input, command.tool.outputFolder)) {
+      jobs.push_back({module, outputPath(module.lexically_relative(input), command.tool)});
+    }
+  }
+  refuseClashes(jobs);
+  return jobs;
+}
+
+void makeFolderFor(const fs::path& file) {
+  std::error_code error;
+  fs::create_directories(file.parent_path(), error);
+  if (error) throw Error("cannot make the folder '" + file.parent_path().string() + "': " + error.message());
+}
+
+}  // namespace
+
+std::vector<Job> planJobs(const CommandLine& command) {
+  if (command.tool.outputFolder.empty()) return {planSingleJob(command)};
+  try {
+    return planBatch(command);
+  } catch (const fs::filesystem_error& error) {
+    throw Error("cannot list the folder '" + error.path1().string() + "': " + error.code().message());
+  }
+}
+
+void runJob(Job& job, const CommandLine& command) {
+  try {
+    const std::vector<uint32_t> input = decodeModule(readFile(job.input), command.settings.validator.environment);
+    Outcome outcome = optimizeModule(input, command.settings);
+    if (!command.tool.outputFolder.empty()) makeFolderFor(job.output);
+    if (command.tool.writeAssembly) {
+      writeFile(job.output, disassemble(outcome.words));
+    } else {
+      writeFile(job.output, asBytes(outcome.words));
+    }
+    job.warnings = std::move(outcome.warnings);
+    job.remarks = std::move(outcome.remarks);
+    job.times = std::move(outcome.times);
+    job.before = measure(input);
+    job.after = measure(outcome.words);
+  } catch (const std::bad_alloc&) {
+    job.error = "out of memory";
+  } catch (const std::exception& error) {
+    job.error = error.what();
+  }
+}
+
+}  // namespace spvopt

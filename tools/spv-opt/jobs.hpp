@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "command_line.hpp"
+#include "driver/pass_times.hpp"
+#include "driver/words.hpp"
+
+namespace spvopt {
+
+/// One module to optimize and, once that has been tried, how it went.
+struct Job {
+  std::string input;
+  std::string output;
+
+  /// Empty unless the job failed.
+  std::string error;
+  std::vector<std::string> warnings;
+  std::vector<Remark> remarks;
+  std::vector<PassTime> times;
+  ModuleSize before;
+  ModuleSize after;
+};
+
+/// Pairs each input with its output, in a fixed order. Throws Error if two would get in each other's way.
+std::vector<Job> planJobs(const CommandLine& command);
+
+/// Reads, optimizes and writes one module. A failure goes into the job.
+void runJob(Job& job, const CommandLine& command);
+
+}  // namespace spvopt
