@@ -1,0 +1,196 @@
+#include "analysis/aliasing.hpp"
+
+#include <algorithm>
+
+#include "ir/constants.hpp"
+
+namespace spvopt {
+namespace {
+
+bool isVariable(const Instruction& root) { return root.is(Op::Variable, Op::UntypedVariableKHR); }
+bool isLocal(const Instruction& root) { return isVariable(root) && !root.isGlobal(); }
+bool isAnyArray(const Type& type) { return type.isArray() || type.isRuntimeArray(); }
+
+/// The type of a variable without the arrays of descriptors around it; null if it is untyped.
+const Type* blockType(const Instruction& variable) {
+  if (!variable.type()->isPointer()) return nullptr;
+  const Type* type = variable.type()->pointee();
+  while (isAnyArray(*type)) type = type->member();
+  return type;
+}
+
+std::uint32_t countDecoratedMembers(const Type& type, Decoration decoration) {
+  std::uint32_t count = 0;
+  if (!type.isDecorated()) return count;
+  for (const Annotation& annotation : type.annotations()) {
+    if (!annotation.isName() && annotation.isOnMember() && annotation.decoration() == decoration) ++count;
+  }
+  return count;
+}
+
+bool isWhollyDecorated(const Instruction& root, Decoration decoration) {
+  if (root.hasDecoration(decoration)) return true;
+  const Type* block = blockType(root);
+  if (!block || !block->isStruct() || block->memberCount() == 0) return false;
+  if (countDecoratedMembers(*block, decoration) < block->memberCount()) return false;
+  // Front ends repeat member decorations, so the count alone proves nothing.
+  std::vector<bool> decorated(block->memberCount());
+  for (const Annotation& annotation : block->annotations()) {
+    if (annotation.isName() || !annotation.isOnMember() || annotation.decoration() != decoration) continue;
+    if (annotation.member() < decorated.size()) decorated[annotation.member()] = true;
+  }
+  return std::find(decorated.begin(), decorated.end(), false) == decorated.end();
+}
+
+bool shareBinding(const Instruction& a, const Instruction& b) {
+  const std::optional<std::uint32_t> binding = a.decorationValue(Decoration::Binding);
+  return binding && binding == b.decorationValue(Decoration::Binding) &&
+         a.decorationValue(Decoration::DescriptorSet).value_or(0) ==
+             b.decorationValue(Decoration::DescriptorSet).value_or(0);
+}
+
+bool isWorkgroupBlock(const Instruction& variable) {
+  const Type* type = blockType(variable);
+  return !type || type->hasDecoration(Decoration::Block);
+}
+
+bool mayClassesOverlap(StorageClass a, StorageClass b) {
+  return a == b || a == StorageClass::Generic || b == StorageClass::Generic || (isBufferClass(a) && isBufferClass(b));
+}
+
+}  // namespace
+
+bool isBufferClass(StorageClass storage) {
+  switch (storage) {
+  case StorageClass::Uniform:
+  case StorageClass::StorageBuffer:
+  case StorageClass::PhysicalStorageBuffer:
+  case StorageClass::CrossWorkgroup:
+  case StorageClass::AtomicCounter:
+  case StorageClass::Image: return true;
+  default: return false;
+  }
+}
+
+bool isUniformBuffer(const Instruction& variable) {
+  if (!isVariable(variable) || variable.type()->storageClass() != StorageClass::Uniform) return false;
+  const Type* block = blockType(variable);
+  return block && !block->hasDecoration(Decoration::BufferBlock);
+}
+
+bool hasMemoryDecoration(const PointerPath& path, Decoration decoration) {
+  if (isWhollyDecorated(*path.root(), decoration)) return true;
+  if (!path.root()->type()->isPointer()) return false;
+  const Type* type = path.root()->type()->pointee();
+  for (const Instruction* index : path.indices()) {
+    const auto member = static_cast<std::uint32_t>(type->isStruct() ? constantIndex(index).value_or(0) : 0);
+    if (type->isStruct() && type->findMemberDecoration(member, decoration)) return true;
+    type = type->member(member);
+  }
+  return false;
+}
+
+Alias Aliasing::alias(const PointerPath& a, const PointerPath& b) const {
+  if (a.root() != b.root()) return mayShareMemory(a.root(), b.root()) ? Alias::May : Alias::No;
+  const std::size_t common = std::min(a.indices().size(), b.indices().size());
+  for (std::size_t i = 0; i < common; ++i) {
+    if (!areDifferentConstants(a.indices()[i], b.indices()[i])) continue;
+    // Two elements of an array of descriptors may be one buffer, even at different offsets.
+    const bool picksDescriptor =
+        a.isInVariable() && isBufferClass(a.storageClass()) && isAnyArray(*a.root()->type()->pointee());
+    return picksDescriptor && isAliased(*a.root()) ? Alias::May : Alias::No;
+  }
+  return a.contains(b) && b.contains(a) ? Alias::Must : Alias::May;
+}
+
+bool Aliasing::mayShareMemory(const Instruction* rootA, const Instruction* rootB) const {
+  if (rootA == rootB) return true;
+  if (!mayClassesOverlap(rootA->type()->storageClass(), rootB->type()->storageClass())) return false;
+  if (isVariable(*rootA) && isVariable(*rootB)) return mayVariablesAlias(*rootA, *rootB);
+  if (isVariable(*rootB)) std::swap(rootA, rootB);
+  if (isLocal(*rootA)) return !rootB->is(Op::FunctionParameter) && escapes(rootA);
+  if (isVariable(*rootA) && rootB->is(Op::ImageTexelPointer)) return isAliased(*rootA);
+  return true;
+}
+
+bool Aliasing::mayVariablesAlias(const Instruction& a, const Instruction& b) const {
+  switch (a.type()->storageClass()) {
+  case StorageClass::Function:
+  case StorageClass::Private:
+  case StorageClass::Input:
+  case StorageClass::Output: return false;
+  case StorageClass::Workgroup: return isWorkgroupBlock(a) && isWorkgroupBlock(b);
+  default: break;
+  }
+  if (!isBufferClass(a.type()->storageClass()) || shareBinding(a, b)) return true;
+  if (isWhollyDecorated(a, Decoration::Restrict) || isWhollyDecorated(b, Decoration::Restrict)) return false;
+  return isAliased(a) || isAliased(b);
+}
+
+bool Aliasing::isAliased(const Instruction& variable) const {
+  if (assumeAliasing_ || !function_.module().isStructured()) return !isWhollyDecorated(variable, Decoration::Restrict);
+  const Type* block = blockType(variable);
+  return variable.hasDecoration(Decoration::Aliased) || (block && countDecoratedMembers(*block, Decoration::Aliased));
+}
+
+bool Aliasing::isReadOnly(const PointerPath& path) const {
+  switch (path.storageClass()) {
+  case StorageClass::Input:
+  case StorageClass::UniformConstant:
+  case StorageClass::PushConstant:
+  case StorageClass::ShaderRecordBufferKHR: return true;
+  case StorageClass::Uniform:
+  case StorageClass::StorageBuffer:
+    return path.isInVariable() &&
+           (isUniformBuffer(*path.root()) || hasMemoryDecoration(path, Decoration::NonWritable)) &&
+           !mayBeWrittenUnderAnotherName(*path.root());
+  default: return false;
+  }
+}
+
+bool Aliasing::mayBeWrittenUnderAnotherName(const Instruction& buffer) const {
+  const Module& module = function_.module();
+  if (isAliased(buffer) || module.hasCapability(Capability::PhysicalStorageBufferAddresses)) return true;
+  if (!writableBuffers_) {
+    writableBuffers_.emplace();
+    for (const Instruction* global : module.globals()) {
+      if (!isVariable(*global) || !isBufferClass(global->type()->storageClass()) || isUniformBuffer(*global)) continue;
+      if (!isWhollyDecorated(*global, Decoration::NonWritable)) writableBuffers_->push_back(global);
+    }
+  }
+  return std::any_of(writableBuffers_->begin(), writableBuffers_->end(),
+                     [&](const Instruction* other) { return other != &buffer && mayVariablesAlias(buffer, *other); });
+}
+
+bool Aliasing::escapes(const Instruction* variable) const {
+  if (!isLocal(*variable)) return true;
+  if (!uses_) uses_.emplace(function_);
+  return (*uses_)[variable].escapes;
+}
+
+bool Aliasing::reaches(Reach reach, const PointerPath& path) const {
+  switch (reach) {
+  case Reach::Nothing: return false;
+  case Reach::Images: return isBufferClass(path.storageClass()) && (!path.isInVariable() || isAliased(*path.root()));
+  case Reach::Shared: return !isInvocationPrivate(path.storageClass());
+  case Reach::Everything: break;
+  }
+  return escapes(path.root());
+}
+
+bool Aliasing::touches(Instruction* pointer, bool isUnbounded, const PointerPath& path) const {
+  if (!pointer) return false;
+  return isUnbounded ? mayShareMemory(rootOf(pointer), path.root()) : mayAlias(PointerPath(pointer), path);
+}
+
+bool Aliasing::mayRead(const Instruction& instruction, const PointerPath& path) const {
+  const MemoryEffect effect = memoryEffectOf(instruction);
+  return touches(effect.read, effect.isUnbounded, path) || reaches(effect.reads, path);
+}
+
+bool Aliasing::mayWrite(const Instruction& instruction, const PointerPath& path) const {
+  const MemoryEffect effect = memoryEffectOf(instruction);
+  return (touches(effect.written, effect.isUnbounded, path) || reaches(effect.writes, path)) && !isReadOnly(path);
+}
+
+}  // namespace spvopt

@@ -1,0 +1,69 @@
+#include "analysis/pointer_path.hpp"
+
+#include "ir/constants.hpp"
+
+namespace spvopt {
+namespace {
+
+constexpr std::size_t kLongestTrail = 16;
+
+}  // namespace
+
+PointerPath::PointerPath(Instruction* pointer) : pointer_(pointer), root_(pointer) {
+  std::array<const Instruction*, kLongestTrail> trail;
+  std::size_t length = 0;
+  for (; length < kLongestTrail && derivesPointer(*root_); root_ = root_->operand(0)) trail[length++] = root_;
+  while (length > 0) {
+    for (Instruction* index : trail[--length]->values(1)) {
+      if (count_ == kMostIndices) {
+        isExact_ = false;
+        return;
+      }
+      indices_[count_++] = index;
+    }
+  }
+}
+
+PointerPath PointerPath::prefix(std::size_t count) const {
+  PointerPath outer = *this;
+  if (count <= count_) {
+    outer.count_ = static_cast<std::uint8_t>(count);
+    outer.isExact_ = true;
+  }
+  return outer;
+}
+
+PointerPath PointerPath::anywhereInRoot() const {
+  PointerPath somewhere = prefix(0);
+  somewhere.isExact_ = false;
+  return somewhere;
+}
+
+bool PointerPath::contains(const PointerPath& inner) const {
+  // What an access through an untyped pointer covers depends on the access.
+  if (root_ != inner.root_ || !isExact_ || count_ > inner.count_ || !root_->type()->isPointer()) return false;
+  for (std::size_t i = 0; i < count_; ++i) {
+    if (!isSameIndex(indices_[i], inner.indices_[i])) return false;
+  }
+  return true;
+}
+
+Instruction* rootOf(Instruction* pointer) {
+  for (std::size_t step = 0; step < kLongestTrail && derivesPointer(*pointer); ++step) pointer = pointer->operand(0);
+  return pointer;
+}
+
+bool isSameIndex(const Instruction* a, const Instruction* b) {
+  if (a == b) return true;
+  const std::optional<std::uint64_t> index = constantIndex(a);
+  return index && index == constantIndex(b);
+}
+
+bool areDifferentConstants(const Instruction* a, const Instruction* b) {
+  if (a == b) return false;
+  const std::optional<std::uint64_t> first = constantIndex(a);
+  const std::optional<std::uint64_t> second = first ? constantIndex(b) : std::nullopt;
+  return second && first != second;
+}
+
+}  // namespace spvopt
