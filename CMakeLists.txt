@@ -3,6 +3,7 @@ project(spv-opt VERSION 0.1.0 LANGUAGES CXX)
 
 option(SPVOPT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SPVOPT_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
+option(SPVOPT_BUILD_RUN "Build spv-run, which needs Vulkan. The tests build it in any case" ${PROJECT_IS_TOP_LEVEL})
 option(SPVOPT_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -36,6 +37,9 @@ include(cmake/Grammar.cmake)
 add_subdirectory(src)
 add_subdirectory(src/driver)
 add_subdirectory(tools/spv-opt)
+if(SPVOPT_BUILD_RUN OR SPVOPT_BUILD_TESTS)
+  add_subdirectory(tools/spv-run)
+endif()
 add_subdirectory(tools/benchmark EXCLUDE_FROM_ALL)
 
 # The programs that users run.

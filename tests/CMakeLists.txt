@@ -6,8 +6,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/consumer/")
 add_executable(spvopt-tests ${sources})
 target_include_directories(spvopt-tests PRIVATE .)
-target_link_libraries(spvopt-tests PRIVATE spvopt Catch2::Catch2 Threads::Threads)
-add_dependencies(spvopt-tests spv-opt)
+target_link_libraries(spvopt-tests PRIVATE spvopt spvrun Catch2::Catch2 Threads::Threads)
+add_dependencies(spvopt-tests spv-opt spv-run)
 
 # Catch2 and lavapipe from conda-forge need the newer libstdc++ that lies beside them.
 find_library(SPVOPT_NEWER_LIBSTDCXX libstdc++.so PATHS ${Catch2_DIR}/../.. NO_DEFAULT_PATH)

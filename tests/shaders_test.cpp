@@ -8,6 +8,7 @@
 #include "support/golden.hpp"
 #include "support/paths.hpp"
 #include "support/shader_case.hpp"
+#include "support/shader_execution.hpp"
 
 namespace spvopt::test {
 namespace {
@@ -61,6 +62,7 @@ void checkRun(const ShaderCase& shader, const ShaderRun& run) {
   const std::string messages = joinLines(outcome.warnings) + joinLines(formatRemarks(outcome.remarks));
   INFO(assembly + messages);
   for (const Directive& directive : run.directives) checkDirective(directive, assembly, messages);
+  checkExecution(shader, run, outcome.words);
 }
 
 void testCurrentShader() {

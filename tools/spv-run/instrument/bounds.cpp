@@ -1,0 +1,128 @@
+#include "spv-run/instrument/bounds.hpp"
+
+#include <utility>
+
+namespace spvrun {
+namespace {
+
+/// What is known of a pointer. The values are computed where the pointer is, so they reach all its uses.
+struct Provenance {
+  std::string name;
+  Instruction* site = nullptr;    ///< Zero if the pointer is within bounds; null if that is certain.
+  Instruction* index = nullptr;   ///< The index that is at fault.
+  Instruction* length = nullptr;  ///< For a pointer to the runtime array of a block.
+};
+
+class BoundsChecker {
+ public:
+  BoundsChecker(const Shader& shader, std::vector<std::string>& sites)
+      : shader_(shader),
+        module_(shader.module()),
+        sites_(sites),
+        word_(u32Type(module_)),
+        zero_(u32Constant(module_, 0)) {}
+
+  Violations run() {
+    const auto counter = [&] { return addGlobal(shader_, StorageClass::Private, word_, zero_); };
+    violations_ = {counter(), counter(), counter()};
+    std::vector<Instruction*> phis;
+    forEachInstruction(shader_, [&](Instruction* instruction) {
+      if (instruction->isAccessChain() || instruction->is(Op::PtrAccessChain)) {
+        checkChain(instruction);
+      } else if (instruction->is(Op::CopyObject) && instruction->type()->isPointer()) {
+        pointers_[instruction] = provenanceOf(instruction->operand(0));
+      } else if (instruction->is(Op::Phi)) {
+        phis.push_back(instruction);
+      } else {
+        for (const Instruction* operand : instruction->values()) recordUse(operand, instruction);
+      }
+    });
+    for (const Instruction* phi : phis) {
+      for (size_t i = 0; i < phi->operandCount(); i += 2)
+        recordUse(phi->operand(i), phi->blockOperand(i + 1)->terminator());
+    }
+    return violations_;
+  }
+
+ private:
+  Provenance provenanceOf(const Instruction* pointer) const {
+    if (const auto found = pointers_.find(pointer); found != pointers_.end()) return found->second;
+    if (const auto binding = pointer->decorationValue(Decoration::Binding)) {
+      return {"binding " + Binding{pointer->decorationValue(Decoration::DescriptorSet).value_or(0), *binding}.text()};
+    }
+    return {pointer->name().empty() ? "%" + std::to_string(pointer->inputId()) : "'" + pointer->name() + "'"};
+  }
+
+  void checkChain(Instruction* chain) {
+    Builder builder(chain);
+    Provenance pointer = provenanceOf(chain->operand(0));
+    Type* type = chain->operand(0)->type()->pointee();
+    // The first index of an OpPtrAccessChain steps through memory of unknown length.
+    for (size_t i = chain->is(Op::PtrAccessChain) ? 2 : 1; i < chain->operandCount(); ++i) {
+      if (!type->isStruct()) {
+        checkIndex(builder, chain, i, type, pointer);
+        type = type->member();
+        continue;
+      }
+      const auto member = static_cast<uint32_t>(constantIndex(chain->operand(i)).value_or(0));
+      type = type->member(member);
+      if (type->isRuntimeArray() && chain->type()->storageClass() != StorageClass::PhysicalStorageBuffer &&
+          !chain->is(Op::PtrAccessChain)) {
+        Instruction* block = builder.accessChain(chain->operand(0), chain->operands(1).first(i - 1));
+        pointer.length = builder.emit(Op::ArrayLength, word_, {block, Literal(member)});
+      }
+    }
+    pointers_[chain] = std::move(pointer);
+  }
+
+  void checkIndex(Builder& builder, Instruction* chain, size_t position, const Type* type, Provenance& pointer) {
+    Instruction* index = chain->operand(position);
+    const uint32_t count = shader_.lengthOf(type);
+    Instruction* length = count > 0 ? u32Constant(module_, count) : std::exchange(pointer.length, nullptr);
+    if (length == nullptr || constantIndex(index).value_or(count) < count) return;
+
+    // Indices are signed, so an unsigned comparison also catches the negative ones.
+    const uint32_t width = index->type()->width();
+    Instruction* low =
+        index->type() == word_ ? index : builder.emit(width == 32 ? Op::Bitcast : Op::SConvert, word_, {index});
+    Instruction* isBad = width == 64
+                             ? builder.compare(Op::UGreaterThanEqual, index,
+                                               builder.emit(Op::UConvert, intType(module_, 64, false), {length}))
+                             : builder.compare(Op::UGreaterThanEqual, low, length);
+    chain->setOperand(position, builder.select(isBad, nullConstant(module_, index->type()), index));
+
+    sites_.push_back((count > 0 ? std::to_string(count) + " elements" : "the runtime array") + " in " + pointer.name);
+    pointer.site =
+        builder.select(isBad, u32Constant(module_, sites_.size()), pointer.site != nullptr ? pointer.site : zero_);
+    pointer.index = pointer.index != nullptr ? builder.select(isBad, low, pointer.index) : low;
+  }
+
+  void recordUse(const Instruction* value, Instruction* position) {
+    const auto found = pointers_.find(value);
+    if (found == pointers_.end() || found->second.site == nullptr) return;
+    Builder builder(position);
+    Instruction* isBad = builder.compare(Op::INotEqual, found->second.site, zero_);
+    const auto update = [&](Instruction* variable, Instruction* ifBad) {
+      builder.store(variable, builder.select(isBad, ifBad, builder.load(variable)));
+    };
+    update(violations_.count, builder.binary(Op::IAdd, builder.load(violations_.count), u32Constant(module_, 1)));
+    update(violations_.site, found->second.site);
+    update(violations_.index, found->second.index);
+  }
+
+  const Shader& shader_;
+  Module& module_;
+  std::vector<std::string>& sites_;
+  Type* word_;
+  Instruction* zero_;
+  Violations violations_{};
+  std::unordered_map<const Instruction*, Provenance> pointers_;
+};
+
+}  // namespace
+
+Violations checkBounds(const Shader& shader, std::vector<std::string>& sites) {
+  return BoundsChecker(shader, sites).run();
+}
+
+}  // namespace spvrun

@@ -1,0 +1,28 @@
+// What the instrumentations have in common.
+#pragma once
+
+#include "edit/builder.hpp"
+#include "ir/constants.hpp"
+#include "ir/types.hpp"
+#include "spv-run/reflect/shader.hpp"
+
+namespace spvrun {
+
+/// A new global variable, listed in the entry points that must know of it.
+Instruction* addGlobal(const Shader& shader, StorageClass storage, Type* type, Instruction* initializer = nullptr);
+
+/// A new storage buffer of 32-bit words.
+Instruction* addWordBuffer(const Shader& shader, Binding binding);
+Instruction* pointerToWord(Builder& builder, Instruction* wordBuffer, Instruction* index);
+
+/// A new function without parameters or result, and with one empty block.
+Function* addProcedure(Module& module);
+void callBefore(Instruction* position, Function* procedure);
+
+/// The returns of the entry function.
+std::vector<Instruction*> entryReturns(const Shader& shader);
+
+/// A scalar or vector constant with `value` in every lane, converted to the type.
+Instruction* numberConstant(Module& module, Type* type, double value);
+
+}  // namespace spvrun

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+namespace spvrun {
+
+/// Answers requests in a child process, so that a driver that crashes or hangs takes only one request with it.
+/// The child starts with the first request and again after each failure; state that `serve` builds up, such as a
+/// Device, lasts as long as the child. Drivers do not survive a fork, so the parent should open no device.
+class Worker {
+ public:
+  using Serve = std::function<std::string(const std::string& request)>;
+
+  Worker(Serve serve, double timeoutSeconds) : serve_(std::move(serve)), timeoutSeconds_(timeoutSeconds) {}
+  ~Worker() { stop(); }
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+
+  /// Throws RunError if the child dies or does not answer in time, or with the message of what `serve` threw.
+  std::string ask(const std::string& request);
+
+ private:
+  void start();
+  /// Ends the child and returns its wait status.
+  int stop();
+
+  Serve serve_;
+  double timeoutSeconds_;
+  int child_ = -1;
+  int socket_ = -1;
+};
+
+}  // namespace spvrun
