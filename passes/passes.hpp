@@ -12,4 +12,14 @@ bool mem2reg(Function& function, PassContext& context);
 bool eliminateDeadCode(Function& function, PassContext& context);
 bool removeDeadGlobals(Module& module, PassContext& context);
 
+// Passes that change what the host sees of a module, or only its form.
+bool stripDebug(Module& module, PassContext& context);
+bool stripNonSemantic(Module& module, PassContext& context);
+bool compactIds(Module& module, PassContext& context);
+/// `list` holds pairs such as "0:16 1:true".
+bool setSpecConstantDefaults(Module& module, PassContext& context, std::string_view list);
+bool freezeSpecConstants(Module& module, PassContext& context);
+bool foldSpecConstants(Module& module, PassContext& context);
+bool removeUnusedInterfaceVariables(Module& module, PassContext& context);
+
 }  // namespace spvopt

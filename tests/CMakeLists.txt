@@ -1,6 +1,7 @@
 find_package(Catch2 REQUIRED)
 find_package(Threads REQUIRED)
 find_program(SPVOPT_GLSLANG glslangValidator REQUIRED)
+find_program(SPVOPT_REAL_SPIRV_OPT spirv-opt REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/consumer/")
@@ -21,7 +22,7 @@ target_compile_options(spvopt-tests PRIVATE -O0)
 target_compile_definitions(spvopt-tests PRIVATE SPVOPT_CATCH_MAJOR=${Catch2_VERSION_MAJOR})
 set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS
   SPVOPT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SPVOPT_TOOLS_DIR="$<TARGET_FILE_DIR:spv-opt>"
-  SPVOPT_GLSLANG="${SPVOPT_GLSLANG}")
+  SPVOPT_GLSLANG="${SPVOPT_GLSLANG}" SPVOPT_REAL_SPIRV_OPT="${SPVOPT_REAL_SPIRV_OPT}")
 
 add_test(NAME unit COMMAND spvopt-tests "~[shader]")
 add_test(NAME shaders COMMAND spvopt-tests "[shader]")

@@ -73,7 +73,9 @@ bool applySpirvOptFlag(FlagArguments& flag, Settings& settings) {
   } else if (const std::string_view value = flag.takeValueIf(row->value == FlagValue::Required); !value.empty()) {
     whole.append("=").append(value);
   }
-  stepsOf(settings).push_back(row->ours.empty() ? Step{nullptr, whole} : Step{findPass(row->ours)});
+  // In spirv-opt no other single pass changes what reflection sees.
+  const bool keepsInterface = row->flag != "--eliminate-dead-code-aggressive";
+  stepsOf(settings).push_back(row->ours.empty() ? Step{nullptr, whole} : Step{findPass(row->ours), "", keepsInterface});
   if (row->flag == "--legalize-hlsl") {
     settings.validator.relaxations.push_back(spvValidatorOptionsSetBeforeHlslLegalization);
   }

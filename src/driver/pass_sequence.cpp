@@ -28,7 +28,6 @@ std::vector<std::string> formatRemarks(std::span<const Remark> remarks) {
 PassSequence::PassSequence(std::span<const uint32_t> input, const Settings& settings, SequenceObserver* observer)
     : settings_(settings),
       observer_(observer),
-      context_{.options = settings.passOptions},
       passes_(context_, observer ? this : nullptr, settings.timePasses ? &outcome_.times : nullptr),
       words_(input) {}
 
@@ -41,7 +40,7 @@ Outcome PassSequence::run() {
     if (settings_.steps) {
       runSteps(*settings_.steps);
     } else {
-      runNative(*findPass("-O"), {});
+      runNative({findPass("-O")});
     }
     write();
     checkIdBound();
@@ -57,7 +56,7 @@ void PassSequence::runSteps(std::span<const Step> steps) {
   while (!steps.empty()) {
     const size_t forwardedCount = std::ranges::find_if(steps, &Step::pass) - steps.begin();
     if (forwardedCount == 0) {
-      runNative(*steps[0].pass, steps[0].argument);
+      runNative(steps[0]);
     } else {
       runForwarded(steps.first(forwardedCount));
     }
@@ -65,7 +64,7 @@ void PassSequence::runSteps(std::span<const Step> steps) {
   }
 }
 
-void PassSequence::runNative(const Pass& pass, std::string_view argument) {
+void PassSequence::runNative(const Step& step) {
   read();
   if (!std::exchange(isPreparedForPasses_, true)) {
     stage_ = "preparing for the passes";
@@ -73,8 +72,10 @@ void PassSequence::runNative(const Pass& pass, std::string_view argument) {
     prepareForPasses(*module_);
     recordTime("prepare", stopwatch);
   }
-  stage_ = pass.flag;
-  passes_.run(pass, argument, *module_);
+  PassOptions& options = context_.options = settings_.passOptions;
+  if (step.keepsInterface) options.preserveBindings = options.preserveInterface = options.preserveSpecConstants = true;
+  stage_ = step.pass->flag;
+  passes_.run(*step.pass, step.argument, *module_);
 }
 
 void PassSequence::runForwarded(std::span<const Step> steps) {

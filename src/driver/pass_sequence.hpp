@@ -53,7 +53,7 @@ class PassSequence final : PassObserver {
  private:
   void afterPass(std::string_view pass, const Function* function) override;
   void runSteps(std::span<const Step> steps);
-  void runNative(const Pass& pass, std::string_view argument);
+  void runNative(const Step& step);
   void runForwarded(std::span<const Step> steps);
   void checkIdBound() const;
   void read();

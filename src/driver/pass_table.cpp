@@ -13,6 +13,15 @@ constexpr Pass kPasses[] = {
     {"--mem2reg", "Promote local variables to SSA values", mem2reg, Then::RemoveDeadCode},
     {"--dce", "Remove instructions whose results and effects are unused", eliminateDeadCode, Then::RemoveDeadCode},
     {"--remove-dead-globals", "Remove unused functions, variables, constants and types", removeDeadGlobals},
+
+    {"--strip-debug", "Remove names, source text, locations and debug information", stripDebug},
+    {"--strip-nonsemantic", "Remove non-semantic instructions and HLSL reflection", stripNonSemantic},
+    {"--compact-ids", "Number the ids from 1 without gaps", compactIds},
+    {"--set-spec-const-default-value", "Set specialization defaults, as in \"0:16 1:true\"", setSpecConstantDefaults},
+    {"--freeze-spec-const", "Turn specialization constants into constants of their defaults", freezeSpecConstants},
+    {"--fold-spec-const-op-composite", "Fold the specialization constants that cannot vary", foldSpecConstants},
+    {"--remove-unused-interface-variables", "List in each entry point just the variables that it uses",
+     removeUnusedInterfaceVariables},
 };
 
 }  // namespace

@@ -9,6 +9,7 @@ namespace spvopt {
 namespace {
 
 void optimize(PassManager& passes, Module& module) {
+  passes.run(foldSpecConstants, module);
   passes.runOnEachFunction(mem2reg, module);
   passes.runOnEachFunction(eliminateDeadCode, module);
   passes.run(removeDeadGlobals, module);

@@ -19,6 +19,8 @@ struct Step {
   const Pass* pass = nullptr;
   /// The flag's value; for a forwarded pass, the whole flag.
   std::string argument;
+  /// Whether unused resources, inputs and specialization constants must outlast the pass and its clean-up.
+  bool keepsInterface = false;
 };
 
 /// What the flags say about the optimization of a module. It is only read during a run, so threads may share it.

@@ -1,5 +1,6 @@
 #include "edit/pass_hooks.hpp"
 
+#include "analysis/all_instructions.hpp"
 #include "analysis/control_flow.hpp"
 #include "edit/cfg_edit.hpp"
 #include "edit/debug_info.hpp"
@@ -36,20 +37,45 @@ void dissolveDecorationGroups(Module& module) {
   }
 }
 
-/// Replaces a constant or an OpUndef with the module's one instruction for that value.
+/// Replaces a constant, an OpUndef or a type with the module's one instruction for it.
 void canonicalize(Module& module, Instruction* value) {
   Instruction* canonical = value->is(Op::ConstantNull) ? nullConstant(module, value->type())
                                                        : module.intern(value->op(), value->type(), value->operands());
   if (canonical != value) value->replaceWith(canonical);
 }
 
+/// Whether SPIR-V forbids a second type like it, which it may yet become when its operands are merged.
+bool mayBecomeDuplicate(const Instruction& global) {
+  if (!global.isType() || global.isDecorated() || global.is(Op::TypeArray)) return false;
+  if (global.is(Op::TypeFunction)) return true;
+  for (const Instruction* value : global.values()) {
+    if (isConstant(value)) return true;
+  }
+  return false;
+}
+
+void resolveType(Instruction* value) { value->setType(value->type()->resolved()->asType()); }
+
+void mergeEqualGlobals(Module& module) {
+  bool mergedTypes = false;
+  for (Instruction* global : module.globals()) {
+    if (mergedTypes) resolveType(global);
+    if ((isConstant(global) || global->is(Op::Undef)) && !global->isDecorated()) {
+      canonicalize(module, global);
+    } else if (mayBecomeDuplicate(*global)) {
+      canonicalize(module, global);
+      mergedTypes |= global->isErased();
+    }
+  }
+  // Unlike an operand, a result type does not follow a replacement by itself.
+  if (mergedTypes) forEachInstruction(module, resolveType);
+}
+
 }  // namespace
 
 void prepareForPasses(Module& module) {
   dissolveDecorationGroups(module);
-  for (Instruction* global : module.globals()) {
-    if ((isConstant(global) || global->is(Op::Undef)) && !global->isDecorated()) canonicalize(module, global);
-  }
+  mergeEqualGlobals(module);
   for (const Function* function : module.functions()) {
     for (const Block* block : function->blocks()) {
       for (Instruction* instruction : block->instructions()) {

@@ -13,4 +13,7 @@ std::string buildPath(std::string_view relative);
 
 std::string glslangPath();
 
+/// That of SPIRV-Tools, not our alias.
+std::string realSpirvOptPath();
+
 }  // namespace spvopt::test

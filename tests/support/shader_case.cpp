@@ -34,6 +34,14 @@ std::vector<Directive> parseDirectives(const std::string& source, std::string_vi
   return directives;
 }
 
+/// Debug information embeds the source, where each check would find its own pattern.
+std::string withoutCommentLines(const std::string& source) {
+  std::istringstream lines(source);
+  std::string text;
+  for (std::string line; std::getline(lines, line);) text += line.starts_with("//") ? "\n" : line + "\n";
+  return text;
+}
+
 }  // namespace
 
 std::string ShaderCase::valueOf(std::string_view key) const {
@@ -71,8 +79,9 @@ ShaderCase loadShader(const std::string& name) {
     shader.environment = environment;
   }
   shader.commonFlags = shader.valueOf("common-flags");
-  shader.input = isAssembly ? assembleText(source, shader.environment)
-                            : compileGlsl(source, stage, shader.valueOf("glslang"), shader.environment);
+  shader.input = isAssembly
+                     ? assembleText(source, shader.environment)
+                     : compileGlsl(withoutCommentLines(source), stage, shader.valueOf("glslang"), shader.environment);
   return shader;
 }
 

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "ir/module.hpp"
+
+namespace spvopt {
+
+/// Visits all that can have a type, an annotation or a location, globals first. `visit` may erase it.
+template <class Visitor>
+void forEachInstruction(const Module& module, Visitor visit) {
+  for (const Section section : {Section::Imports, Section::Sources, Section::Processes, Section::Globals}) {
+    for (Instruction* instruction : module.section(section)) visit(instruction);
+  }
+  for (Function* function : module.functions()) {
+    visit(function);
+    for (Instruction* parameter : function->parameters()) visit(parameter);
+    for (Block* block : function->blocks()) {
+      visit(block);
+      for (Instruction* instruction : block->allInstructions()) visit(instruction);
+    }
+  }
+  for (Instruction* instruction : module.section(Section::Trailing)) visit(instruction);
+}
+
+}  // namespace spvopt
