@@ -1,13 +1,18 @@
 #pragma once
 
-#include <stdexcept>
+#include <memory>
 #include <string>
 #include <vector>
+
+#include "edit/pass_error.hpp"
 
 namespace spvopt {
 
 class Instruction;
 class Function;
+namespace promotion {
+struct Options;
+}
 
 /// What the user asked of the passes.
 struct PassOptions {
@@ -18,6 +23,8 @@ struct PassOptions {
   /// Treat all buffers that are not Restrict as aliased.
   bool assumeAliasing = false;
   bool wantRemarks = false;
+  /// The chosen bindings and the callbacks; null for the defaults.
+  std::shared_ptr<const promotion::Options> promotion;
 };
 
 /// What a pass did at some place, or why it did not.
@@ -26,12 +33,6 @@ struct Remark {
   /// "file:line:column" where the module has locations, or else the function's name.
   std::string place;
   std::string message;
-};
-
-/// A pass cannot do what the user required of it. The module itself is fine.
-class PassError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
 };
 
 struct PassContext {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "spvopt/export.h"
+#include "spvopt/promotion.hpp"
 
 namespace spvopt {
 
@@ -14,6 +15,8 @@ struct Options {
   /// Pass, option and validation flags, as on the command line: {"-Os", "--target-env=vulkan1.2"}.
   /// With no pass flag, the default pipeline runs.
   std::vector<std::string> flags;
+  /// Its bindings add to those of --promote-bindings.
+  promotion::Options promotion;
 };
 
 struct Result {

@@ -1,0 +1,110 @@
+#include "edit/logical_copy.hpp"
+
+#include <set>
+
+#include "ir/constants.hpp"
+#include "ir/side_table.hpp"
+
+namespace spvopt {
+namespace {
+
+/// How many member types a type names: one for each member of a struct, and one for another composite.
+std::uint32_t memberTypeCount(const Type& type) {
+  return type.isStruct() ? type.memberCount() : type.memberCount() > 0;
+}
+
+/// The distinct types that `root` is made of, and itself, each after its members.
+std::vector<Type*> partsInsideOut(const Module& module, Type* root) {
+  std::vector<Type*> parts;
+  InstructionSet seen(module);
+  std::vector<std::pair<Type*, std::uint32_t>> open{{root, 0}};
+  while (!open.empty()) {
+    auto& [type, next] = open.back();
+    if (next == memberTypeCount(*type)) {
+      parts.push_back(type);
+      open.pop_back();
+    } else if (Type* member = type->member(next++); seen.insert(member)) {
+      open.emplace_back(member, 0);
+    }
+  }
+  return parts;
+}
+
+Instruction* copyByMembers(Builder& builder, Instruction* value, Type* type) {
+  struct Open {
+    Instruction* source;
+    Type* type;
+    std::vector<Operand> members;
+  };
+  std::vector<Open> open{{value, type, {}}};
+  while (true) {
+    Open& top = open.back();
+    const auto next = static_cast<std::uint32_t>(top.members.size());
+    if (top.source->type() != top.type && next < top.type->memberCount()) {
+      open.push_back({builder.extract(top.source, next), top.type->member(next), {}});
+      continue;
+    }
+    Instruction* copy =
+        top.source->type() == top.type ? top.source : builder.emit(Op::CompositeConstruct, top.type, top.members);
+    open.pop_back();
+    if (open.empty()) return copy;
+    open.back().members.emplace_back(copy);
+  }
+}
+
+}  // namespace
+
+bool isPlainData(const Module& module, Type* type) {
+  if (!type->allowsPhi() || type->hasUnknownSize()) return false;
+  if (!type->isAggregate()) return type->isScalar() || type->isVector() || type->isMatrix();
+  for (const Type* part : partsInsideOut(module, type)) {
+    if (!part->isScalar() && part->memberCount() == 0) return false;
+  }
+  return true;
+}
+
+Type* withoutLayout(Module& module, Type* type) {
+  if (!type->hasExplicitLayout()) return type;
+  InstructionMap<Instruction*> plain(module);
+  for (Type* part : partsInsideOut(module, type)) {
+    if (!part->hasExplicitLayout()) continue;
+    std::vector<Operand> operands;
+    for (Instruction* operand : part->values()) operands.emplace_back(plain.get(operand, operand));
+    plain[part] = module.intern(part->op(), nullptr, operands);
+  }
+  return plain[type]->asType();
+}
+
+bool matchLogically(const Type* a, const Type* b) {
+  if (a == b) return true;
+  std::set<std::pair<const Type*, const Type*>> seen;
+  std::vector<std::pair<const Type*, const Type*>> pending{{a, b}};
+  while (!pending.empty()) {
+    const auto [left, right] = pending.back();
+    pending.pop_back();
+    if (left == right || !seen.emplace(left, right).second) continue;
+    if (!left->isAggregate() || left->op() != right->op() || left->memberCount() != right->memberCount()) return false;
+    if (left->isArray() && left->operand(1) != right->operand(1)) return false;
+    const std::uint32_t count = left->isArray() ? 1 : left->memberCount();
+    for (std::uint32_t i = 0; i < count; ++i) pending.emplace_back(left->member(i), right->member(i));
+  }
+  return true;
+}
+
+Instruction* copyLogical(Builder& builder, Instruction* value, Type* type) {
+  if (value->type() == type) return value;
+  if (builder.module().header.version >= spirvVersion(1, 4)) return builder.emit(Op::CopyLogical, type, {value});
+  return copyByMembers(builder, value, type);
+}
+
+Instruction* filledConstant(Module& module, Type* type, std::uint64_t bits) {
+  InstructionMap<Instruction*> constants(module);
+  for (Type* part : partsInsideOut(module, type)) {
+    std::vector<Operand> members;
+    for (std::uint32_t i = 0; i < part->memberCount(); ++i) members.emplace_back(constants.get(part->member(i)));
+    constants[part] = part->isScalar() ? scalarConstant(module, part, bits) : compositeConstant(module, part, members);
+  }
+  return constants[type];
+}
+
+}  // namespace spvopt

@@ -1,0 +1,21 @@
+#pragma once
+
+// Types that differ only in their layout, as a struct in a buffer does from the same struct in a local variable.
+
+#include "edit/builder.hpp"
+
+namespace spvopt {
+
+/// Whether values of `type` are numbers of a known count that may be kept in any storage.
+bool isPlainData(const Module& module, Type* type);
+/// The undecorated type with the same members. `type` must be isPlainData().
+Type* withoutLayout(Module& module, Type* type);
+/// Whether the types are the same, or aggregates that OpCopyLogical can convert between.
+bool matchLogically(const Type* a, const Type* b);
+/// `value` as the `type` that matches its own. Before SPIR-V 1.4 this takes it apart, member by member.
+Instruction* copyLogical(Builder& builder, Instruction* value, Type* type);
+
+/// A constant of an isPlainData() type with `bits` in each of its scalars.
+Instruction* filledConstant(Module& module, Type* type, std::uint64_t bits);
+
+}  // namespace spvopt

@@ -1,0 +1,38 @@
+#include "edit/structured.hpp"
+
+#include "edit/builder.hpp"
+#include "edit/cfg_edit.hpp"
+
+namespace spvopt {
+
+Instruction* insertIf(Instruction* position, Instruction* condition) {
+  Block* header = position->block();
+  Block* merge = splitBlockBefore(position);
+  if (header->isLoopHeader()) header = splitEdge(header, merge);
+  Block* body = header->function()->addBlock();
+  header->function()->module().rewrite(header->terminator(), Op::BranchConditional, {condition, body, merge});
+  header->setMerge(merge);
+  return Builder::atEnd(body, position->location()).branch(merge);
+}
+
+InsertedLoop insertLoop(Instruction* position, Instruction* first, Instruction* end, Instruction* step) {
+  Block* before = position->block();
+  Function& function = *before->function();
+  Block* merge = splitBlockBefore(position);
+  Block* header = function.addBlock();
+  Block* body = function.addBlock();
+  Block* latch = function.addBlock();
+  retargetEdges(before, merge, header);
+
+  Builder inHeader = Builder::atEnd(header, position->location());
+  Instruction* counter = inHeader.emit(Op::Phi, first->type(), {first, before});
+  inHeader.branchIf(inHeader.compare(Op::ULessThan, counter, end), body, merge);
+  header->setMerge(merge, latch);
+
+  Builder inLatch = Builder::atEnd(latch, position->location());
+  function.module().appendOperands(counter, {inLatch.binary(Op::IAdd, counter, step), latch});
+  inLatch.branch(header);
+  return {counter, Builder::atEnd(body, position->location()).branch(latch)};
+}
+
+}  // namespace spvopt
