@@ -83,6 +83,7 @@ std::string describeOtherContents(std::string_view text) {
     return "the input is a Git LFS pointer, not the module itself; run 'git lfs pull'";
   }
   if (text.find('\0') != text.npos) return "the input is not SPIR-V: it lacks the magic number 0x07230203";
+  if (containsAny(text, {"\x1B["})) return "the input holds terminal colour codes; save it without them";
   if (containsAny(text, {"SV_", "cbuffer", "[numthreads", "float4", "[shader("})) {
     return "the input is HLSL or Slang source, not SPIR-V; compile it first, as with 'dxc -spirv' or 'slangc'";
   }

@@ -88,6 +88,7 @@ TEST_CASE("an input that is no module is named for what it is", "[input]") {
                    "ELF\0\0\0\0",
                    8),
        "magic number"},
+      {"\x1B[1;30m; SPIR-V\x1B[0m\n", "colour codes"},
       {"hello", "not SPIR-V"},
       {"OpCapability Shader\nOpNonsense\n", "line 2: "},
       {"OpCapability Shader\n" + std::string(1, '\0') + "OpNop\n", "NUL"},
