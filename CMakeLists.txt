@@ -42,11 +42,11 @@ if(SPVOPT_BUILD_RUN OR SPVOPT_BUILD_TESTS)
 endif()
 add_subdirectory(tools/benchmark EXCLUDE_FROM_ALL)
 
-# The programs that users run.
-add_custom_target(spvopt-tools)
-add_dependencies(spvopt-tools spv-opt)
+# All that is installed.
+add_custom_target(spvopt-installed)
+add_dependencies(spvopt-installed spv-opt spvopt_shared)
 if(TARGET spv-run)
-  add_dependencies(spvopt-tools spv-run)
+  add_dependencies(spvopt-installed spv-run)
 endif()
 
 include(cmake/spvoptFunctions.cmake)

@@ -41,6 +41,7 @@ add_custom_command(OUTPUT ${man_page}
   DEPENDS spv-opt ${CMAKE_CURRENT_LIST_DIR}/generate_man_page.py
   COMMENT "Generating the man page")
 add_custom_target(spvopt-man-page ALL DEPENDS ${man_page})
+add_dependencies(spvopt-installed spvopt-man-page)
 install(FILES ${man_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES LICENSE THIRD_PARTY_NOTICES.md TYPE DOC)
 install(FILES README.md TYPE DOC OPTIONAL)

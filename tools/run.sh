@@ -3,7 +3,7 @@
 # Installs the dependencies, builds build/spv-opt when needed and runs it. With no arguments it shows an example.
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
-build spvopt-tools
+build spvopt-installed
 (($# == 0)) || exec "$build_dir/spv-opt" "$@"
 
 shader=shaders/examples/tone_map.frag
