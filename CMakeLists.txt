@@ -39,6 +39,7 @@ add_subdirectory(src/driver)
 add_subdirectory(tools/spv-opt)
 if(SPVOPT_BUILD_RUN OR SPVOPT_BUILD_TESTS)
   add_subdirectory(tools/spv-run)
+  add_subdirectory(tools/spv-fuzz)
 endif()
 add_subdirectory(tools/benchmark EXCLUDE_FROM_ALL)
 

@@ -21,5 +21,7 @@ bool setSpecConstantDefaults(Module& module, PassContext& context, std::string_v
 bool freezeSpecConstants(Module& module, PassContext& context);
 bool foldSpecConstants(Module& module, PassContext& context);
 bool removeUnusedInterfaceVariables(Module& module, PassContext& context);
+bool removeDeadLanes(Function& function, PassContext& context);
+bool vectorizeScalars(Function& function, PassContext& context);
 
 }  // namespace spvopt

@@ -26,3 +26,4 @@ set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS
 
 add_test(NAME unit COMMAND spvopt-tests "~[shader]")
 add_test(NAME shaders COMMAND spvopt-tests "[shader]")
+add_subdirectory(fuzz)

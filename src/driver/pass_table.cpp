@@ -22,6 +22,10 @@ constexpr Pass kPasses[] = {
     {"--fold-spec-const-op-composite", "Fold the specialization constants that cannot vary", foldSpecConstants},
     {"--remove-unused-interface-variables", "List in each entry point just the variables that it uses",
      removeUnusedInterfaceVariables},
+    {"--dead-lanes", "Remove the work for vector lanes and members that nothing reads", removeDeadLanes,
+     Then::RemoveDeadCode},
+    {"--vectorize", "Join scalar operations into vector ones where that is shorter", vectorizeScalars,
+     Then::RemoveDeadCode},
 };
 
 }  // namespace

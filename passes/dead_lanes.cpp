@@ -1,0 +1,141 @@
+// Removes the work for vector lanes and aggregate members that nothing reads.
+//
+// Dead-code elimination sees a composite as one value, and folding cannot look through phis or arithmetic. This pass
+// tracks liveness by lane, from the effects backward, and cuts the uses that feed only dead lanes.
+//
+//   v.w = expensive();                 v = v * scale;
+//   v = v * scale;            =>       out = v.x;
+//   out = v.x;
+
+#include "analysis/lane_wise.hpp"
+#include "edit/fold/lanes.hpp"
+#include "ir/constants.hpp"
+#include "ir/effects.hpp"
+#include "ir/side_table.hpp"
+#include "passes/passes.hpp"
+
+namespace spvopt {
+namespace {
+
+/// A bit for each lane or member. A value that has none, or too many, is live as a whole or not at all.
+using LaneMask = std::uint32_t;
+constexpr LaneMask kAllLanes = ~LaneMask{0};
+constexpr std::uint32_t kMostLanes = 32;
+
+bool hasLanes(const Instruction* value) {
+  return value->type()->memberCount() > 0 && value->type()->memberCount() <= kMostLanes && value->type()->allowsPhi();
+}
+
+LaneMask laneBit(std::uint32_t lane) { return lane < kMostLanes ? LaneMask{1} << lane : kAllLanes; }
+
+/// Whether it puts a composite together in a way that could leave a part unread.
+bool assembles(const Instruction* value) {
+  return value->is(Op::CompositeInsert, Op::CompositeConstruct, Op::VectorShuffle) && hasLanes(value);
+}
+
+class DeadLanes {
+ public:
+  explicit DeadLanes(Function& function) : function_(function), live_(function.module()) {}
+
+  bool run() {
+    std::vector<Instruction*> assemblers;
+    forEachInstruction([&](Instruction* instruction) {
+      if (assembles(instruction)) assemblers.push_back(instruction);
+    });
+    if (assemblers.empty()) return false;
+
+    forEachInstruction([&](Instruction* instruction) {
+      if (!isDeletable(*instruction)) demand(instruction, kAllLanes);
+    });
+    while (!worklist_.empty()) {
+      const Instruction* instruction = worklist_.back();
+      worklist_.pop_back();
+      demandOperands(*instruction, live_.get(instruction));
+    }
+
+    bool changed = false;
+    forEachInstruction([&](Instruction* instruction) { changed |= cutDeadOperands(instruction); });
+    for (Instruction* instruction : assemblers) changed |= bypassIfIdle(instruction);
+    return changed;
+  }
+
+ private:
+  template <class Visit>
+  void forEachInstruction(Visit visit) const {
+    for (const Block* block : function_.blocks()) {
+      for (Instruction* instruction : block->instructions()) visit(instruction);
+    }
+  }
+
+  void demand(const Instruction* value, LaneMask lanes) {
+    if (!value->block() || lanes == 0) return;
+    if (!hasLanes(value)) lanes = kAllLanes;
+    LaneMask& live = live_[value];
+    if ((lanes & ~live) == 0) return;
+    live |= lanes;
+    worklist_.push_back(value);
+  }
+
+  void demandOperands(const Instruction& user, LaneMask lanes) {
+    if (user.is(Op::CompositeExtract)) {
+      demand(user.operand(0), laneBit(user.literal(1)));
+    } else if (assembles(&user)) {
+      demandParts(user, lanes);
+    } else {
+      const bool keepsLanes = user.is(Op::Phi, Op::CopyObject, Op::VectorTimesScalar) || isLaneWise(user);
+      for (const Instruction* value : user.values()) demand(value, keepsLanes ? lanes : kAllLanes);
+    }
+  }
+
+  void demandParts(const Instruction& user, LaneMask lanes) {
+    for (std::uint32_t i = 0; i < user.type()->memberCount(); ++i) {
+      if ((lanes & laneBit(i)) == 0) continue;
+      if (user.type()->isVector()) {
+        const fold::Lane source = fold::sourceOfLane(user, i);
+        if (source.scalar) demand(source.scalar, kAllLanes);
+        if (source.vector) demand(source.vector, laneBit(source.index));
+      } else if (user.is(Op::CompositeConstruct)) {
+        demand(user.operand(i), kAllLanes);
+      } else {
+        if (user.literal(2) == i) demand(user.operand(0), kAllLanes);
+        if (user.literal(2) != i || user.operandCount() > 3) demand(user.operand(1), laneBit(i));
+      }
+    }
+  }
+
+  bool cutDeadOperands(Instruction* user) {
+    if (!assembles(user) || !live_.contains(user)) return false;
+    bool changed = false;
+    for (std::uint32_t i = 0; i < user->operandCount() && !user->operands()[i].isLiteral(); ++i) {
+      const Instruction* value = user->operand(i);
+      if (!value->block() || live_.contains(value)) continue;
+      user->setOperand(i, undefValue(function_.module(), value->type()));
+      changed = true;
+    }
+    return changed;
+  }
+
+  /// An insert or a shuffle that moves none of its live lanes is the value that it started from.
+  bool bypassIfIdle(Instruction* user) {
+    const LaneMask lanes = live_.get(user);
+    if (lanes == 0 || user->is(Op::CompositeConstruct)) return false;
+    Instruction* base = user->operand(user->is(Op::CompositeInsert) ? 1 : 0);
+    if (base == user || base->type() != user->type() || user->hasDecoration(Decoration::NonUniform)) return false;
+    for (std::uint32_t i = 0; i < user->type()->memberCount(); ++i) {
+      const bool moved = user->is(Op::CompositeInsert) ? user->literal(2) == i : user->literal(2 + i) != i;
+      if (moved && (lanes & laneBit(i)) != 0) return false;
+    }
+    user->replaceWith(base);
+    return true;
+  }
+
+  Function& function_;
+  InstructionMap<LaneMask> live_;
+  std::vector<const Instruction*> worklist_;
+};
+
+}  // namespace
+
+bool removeDeadLanes(Function& function, PassContext& /*context*/) { return DeadLanes(function).run(); }
+
+}  // namespace spvopt

@@ -1,0 +1,173 @@
+// Finds scalars that do the same work. First come those with the same shape: the same operations on lanes of the same
+// vectors. Then packs grow from the arguments of other packs, and from vectors that are constructed.
+#include <algorithm>
+
+#include "analysis/lane_wise.hpp"
+#include "edit/fold/numbers.hpp"
+#include "ir/constants.hpp"
+#include "ir/effects.hpp"
+#include "passes/vectorize/packs.hpp"
+
+namespace spvopt::vectorize {
+namespace {
+
+bool isPlainScalar(Type* type) { return type->isScalar() && !type->containsStorageOnly() && fold::zerosOf(type); }
+
+bool isCandidate(const Instruction& instruction) {
+  if (!isLaneWise(instruction) || instruction.isDecorated() || !isPlainScalar(instruction.type())) return false;
+  for (const Instruction* argument : instruction.values(firstArgument(instruction))) {
+    if (!isPlainScalar(argument->type())) return false;
+  }
+  return true;
+}
+
+bool commutes(const Instruction& instruction) {
+  return instruction.is(Op::FAdd, Op::FMul, Op::IAdd, Op::IMul, Op::BitwiseAnd, Op::BitwiseOr, Op::BitwiseXor) &&
+         instruction.operandCount() == 2;
+}
+
+std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
+  hash = (hash ^ hash >> 29) * 0x9E3779B97F4A7C15 + value;
+  return (hash ^ hash >> 32) * 0xBF58476D1CE4E5B9;
+}
+
+struct Node {
+  std::uint64_t shape = 0;
+  std::uint32_t segment = 0;
+  /// The most candidates on a chain within the segment that ends here. Scalars of equal depth do not depend on each
+  /// other, and neither do two packs both ways.
+  std::uint32_t depth = 0;
+  bool isFree = false;  ///< A candidate that is in no pack yet.
+};
+
+class PackFinder {
+ public:
+  explicit PackFinder(const Function& function) : nodes_(function.module()) {
+    plan_.segments.emplace_back();
+    for (const Block* block : function.blocks()) {
+      for (Instruction* instruction : block->instructions()) visit(instruction);
+    }
+  }
+
+  Plan run() && {
+    packEqualShapes();
+    for (Tuple lanes : plan_.constructs) {
+      // The last lane is often special, as in a colour or a homogeneous position.
+      if (!tryPack(lanes) && --lanes.size > 1) tryPack(lanes);
+    }
+    for (std::size_t i = 0; i < plan_.packs.size(); ++i) {  // NOLINT(modernize-loop-convert): the list grows
+      for (const Tuple& argument : std::vector(plan_.packs[i].arguments)) tryPack(argument);
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  void visit(Instruction* instruction) {
+    const auto segment = static_cast<std::uint32_t>(plan_.segments.size() - 1);
+    std::optional<std::uint32_t> operandDepth;
+    for (const Instruction* value : instruction->values()) {
+      const Node* node = nodes_.find(value);
+      if (node && node->segment == segment) operandDepth = std::max(operandDepth.value_or(0), node->depth);
+    }
+    if (!isSpeculatable(*instruction)) {
+      if (plan_.segments.back().members.empty() || (!operandDepth && !instruction->isTerminator())) return;
+      plan_.segments.back().end = instruction;
+      plan_.segments.emplace_back();
+      return;
+    }
+    const bool candidate = isCandidate(*instruction);
+    const std::uint64_t shape = candidate ? shapeOfOperation(*instruction) : shapeOf(instruction);
+    nodes_[instruction] = {shape, segment, operandDepth.value_or(0) + (candidate ? 1 : 0), candidate};
+    plan_.segments.back().members.push_back(instruction);
+    noteConstruct(*instruction);
+  }
+
+  void noteConstruct(const Instruction& instruction) {
+    if (!instruction.is(Op::CompositeConstruct) || !instruction.type()->isVector()) return;
+    if (instruction.operandCount() != instruction.type()->laneCount() || instruction.operandCount() > Tuple::kMostLanes)
+      return;
+    Tuple lanes;
+    for (Instruction* lane : instruction.values()) lanes.add(lane);
+    if (lanes.size > 1) plan_.constructs.push_back(lanes);
+  }
+
+  std::uint64_t shapeOf(const Instruction* value) const {
+    if (const Node* node = nodes_.find(value)) return node->shape;
+    if (isConstant(value)) return 0;
+    const Instruction* vector = extractedFrom(value);
+    return mix(1, (vector ? vector : value)->index());
+  }
+
+  std::uint64_t shapeOfOperation(const Instruction& operation) const {
+    std::uint64_t shape =
+        mix(static_cast<std::uint64_t>(operation.op()), static_cast<std::uint64_t>(operation.glslOp()));
+    if (commutes(operation)) return mix(shape, shapeOf(operation.operand(0)) + shapeOf(operation.operand(1)));
+    for (const Instruction* value : operation.values()) shape = mix(shape, shapeOf(value));
+    return shape;
+  }
+
+  void packEqualShapes() {
+    std::vector<std::pair<std::uint64_t, Instruction*>> scalars;
+    for (const Segment& segment : plan_.segments) {
+      scalars.clear();
+      for (Instruction* member : segment.members) {
+        if (nodes_[member].isFree) scalars.emplace_back(nodes_[member].shape, member);
+      }
+      std::ranges::stable_sort(scalars, {}, [](const auto& scalar) { return scalar.first; });
+      for (std::size_t first = 0, last = 0; first < scalars.size(); first = last) {
+        while (last < scalars.size() && scalars[last].first == scalars[first].first) ++last;
+        if (last - first < 2 || last - first > Tuple::kMostLanes) continue;
+        Tuple lanes;
+        for (std::size_t i = first; i < last; ++i) lanes.add(scalars[i].second);
+        tryPack(lanes);
+      }
+    }
+  }
+
+  bool canJoin(const Instruction* first, const Instruction* other) const {
+    const Node a = nodes_.get(first);
+    const Node b = nodes_.get(other);
+    return b.isFree && a.segment == b.segment && a.depth == b.depth && other->is(first->op()) &&
+           other->glslOp() == first->glslOp() && other->type() == first->type() &&
+           other->operandCount() == first->operandCount();
+  }
+
+  /// Whether the operands of `other` match those of `first` better the other way around.
+  bool isMirrored(const Instruction* first, const Instruction* other) const {
+    if (!commutes(*first)) return false;
+    const auto likeness = [&](unsigned i, unsigned j) {
+      const Instruction* a = first->operand(i);
+      const Instruction* b = other->operand(j);
+      return (a == b ? 4 : 0) + (shapeOf(a) == shapeOf(b) ? 2 : 0) + (a->is(b->op()) ? 1 : 0);
+    };
+    return likeness(0, 1) + likeness(1, 0) > likeness(0, 0) + likeness(1, 1);
+  }
+
+  bool tryPack(const Tuple& lanes) {
+    const Instruction* first = lanes[0];
+    for (const Instruction* lane : lanes) {
+      if (!canJoin(first, lane) || std::ranges::count(lanes, lane) > 1) return false;
+    }
+    const std::uint32_t skipped = firstArgument(*first);
+    std::vector<Tuple> arguments(first->operandCount() - skipped);
+    for (const Instruction* lane : lanes) {
+      const bool mirrored = isMirrored(first, lane);
+      for (std::size_t i = 0; i < arguments.size(); ++i) {
+        arguments[i].add(lane->operand(mirrored ? 1 - i : skipped + i));
+        if (arguments[i][arguments[i].size - 1]->type() != arguments[i][0]->type()) return false;
+      }
+    }
+    for (const Instruction* lane : lanes) nodes_[lane].isFree = false;
+    plan_.packs.push_back({lanes, std::move(arguments), nodes_[first].segment});
+    return true;
+  }
+
+  Plan plan_;
+  InstructionMap<Node> nodes_;
+};
+
+}  // namespace
+
+Plan findPacks(const Function& function) { return PackFinder(function).run(); }
+
+}  // namespace spvopt::vectorize

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "ir/side_table.hpp"
+
+namespace spvopt::vectorize {
+
+/// Two to four scalars, as the lanes of a vector.
+struct Tuple {
+  static constexpr std::uint32_t kMostLanes = 4;
+
+  std::array<Instruction*, kMostLanes> lanes{};
+  std::uint32_t size = 0;
+
+  void add(Instruction* lane) { lanes.at(size++) = lane; }
+  Instruction* operator[](std::uint32_t i) const { return lanes[i]; }
+  auto begin() const { return lanes.begin(); }
+  auto end() const { return lanes.begin() + size; }
+};
+
+/// Scalars that one vector instruction can compute, and its arguments.
+struct Pack {
+  Tuple results;
+  std::vector<Tuple> arguments;
+  std::uint32_t segment;
+};
+
+/// Pure instructions of one block, none of which anything else uses before `end`. They may all move down to there, in
+/// any order that suits their operands.
+struct Segment {
+  std::vector<Instruction*> members;
+  Instruction* end = nullptr;
+};
+
+struct Plan {
+  std::vector<Segment> segments;
+  /// No scalar is in two. Joining the scalars of each makes no cycle.
+  std::vector<Pack> packs;
+  /// The vectors that are made of scalars today.
+  std::vector<Tuple> constructs;
+};
+
+/// Every pack that can be found, whether it pays or not.
+Plan findPacks(const Function& function);
+
+/// Drops the connected groups of packs that would not make the function smaller.
+void dropUnprofitable(const Function& function, Plan& plan);
+
+/// The vector that `value` is an extracted lane of, or null.
+inline Instruction* extractedFrom(const Instruction* value) {
+  const bool isLane =
+      value->is(Op::CompositeExtract) && value->operandCount() == 2 && value->operand(0)->type()->isVector();
+  return isLane ? value->operand(0) : nullptr;
+}
+
+}  // namespace spvopt::vectorize

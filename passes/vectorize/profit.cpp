@@ -1,0 +1,148 @@
+// Counts the instructions that packs would save once folding has cleaned up after them. A pack alone seldom pays, as
+// its arguments must be gathered and its results extracted; it is between packs that those cancel.
+#include <algorithm>
+#include <numeric>
+
+#include "analysis/users.hpp"
+#include "ir/constants.hpp"
+#include "passes/vectorize/packs.hpp"
+
+namespace spvopt::vectorize {
+namespace {
+
+constexpr std::uint32_t kNoPack = 0xFFFFFFFF;
+
+/// A scalar that is, or will be, a lane of a vector.
+struct Home {
+  /// A pack's vector goes by its first scalar.
+  const Instruction* vector = nullptr;
+  std::uint32_t lane = 0;
+  std::uint32_t laneCount = 0;
+  /// Its own pack, or for an extract one that reads it.
+  std::uint32_t pack = kNoPack;
+  /// Uses that will read the vector in its place.
+  std::uint32_t absorbedUses = 0;
+  const Instruction* scalar = nullptr;
+};
+
+class Ledger {
+ public:
+  Ledger(const Function& function, const Plan& plan)
+      : homes_(function.module()), group_(plan.packs.size()), saved_(plan.packs.size(), -1) {
+    std::iota(group_.begin(), group_.end(), 0);
+    for (std::uint32_t pack = 0; pack < plan.packs.size(); ++pack) {
+      const Tuple& results = plan.packs[pack].results;
+      for (std::uint32_t i = 0; i < results.size; ++i)
+        homes_[results[i]] = {results[0], i, results.size, pack, 0, results[i]};
+    }
+    for (const Tuple& construct : plan.constructs) addConstruct(construct);
+    for (std::uint32_t pack = 0; pack < plan.packs.size(); ++pack) addArguments(plan.packs[pack], pack);
+
+    const UserIndex index(function);
+    for (const Home& home : homes_.values()) {
+      if (home.pack != kNoPack && home.absorbedUses >= index.users(home.scalar).size()) add(home.pack, 1);
+    }
+  }
+
+  bool pays(std::uint32_t pack) { return saved_[groupOf(pack)] > 0; }
+
+ private:
+  std::uint32_t groupOf(std::uint32_t pack) {
+    while (group_[pack] != pack) pack = group_[pack] = group_[group_[pack]];
+    return pack;
+  }
+
+  void add(std::uint32_t pack, int instructions) { saved_[groupOf(pack)] += instructions; }
+
+  void join(std::uint32_t a, std::uint32_t b) {
+    a = groupOf(a);
+    b = groupOf(b);
+    if (a == b) return;
+    group_[a] = b;
+    saved_[b] += saved_[a];
+  }
+
+  Home homeOf(const Instruction* scalar) const {
+    if (const Home* home = homes_.find(scalar)) return *home;
+    const Instruction* vector = extractedFrom(scalar);
+    return vector ? Home{vector, scalar->literal(1), vector->type()->laneCount(), kNoPack, 0, scalar} : Home{};
+  }
+
+  void absorb(const Instruction* scalar, std::uint32_t pack) {
+    Home home = homeOf(scalar);
+    if (!home.vector) return;
+    if (home.pack == kNoPack) home.pack = pack;
+    join(home.pack, pack);
+    ++home.absorbedUses;
+    homes_[scalar] = home;
+  }
+
+  /// How many of the first lanes are all the lanes of one vector, in order.
+  std::uint32_t wholePrefix(const Tuple& lanes) const {
+    const Home first = homeOf(lanes[0]);
+    for (std::uint32_t i = 0; i < first.laneCount; ++i) {
+      if (i == lanes.size || homeOf(lanes[i]).vector != first.vector || homeOf(lanes[i]).lane != i) return 0;
+    }
+    return first.laneCount;
+  }
+
+  /// Whether one shuffle could gather them.
+  bool haveTwoSources(const Tuple& lanes) const {
+    std::vector<const Instruction*> sources;
+    for (const Instruction* lane : lanes) {
+      const Instruction* source = homeOf(lane).vector;
+      if (!source && !isConstant(lane)) return false;
+      if (std::ranges::find(sources, source) == sources.end()) sources.push_back(source);
+    }
+    return sources.size() <= 2;
+  }
+
+  /// Returns the instructions that it takes to have `lanes` as a vector.
+  int gather(const Tuple& lanes, std::uint32_t pack) {
+    if (std::ranges::all_of(lanes, isConstant)) return 0;
+    const std::uint32_t whole = wholePrefix(lanes);
+    const std::uint32_t absorbed = haveTwoSources(lanes) ? lanes.size : whole;
+    for (std::uint32_t i = 0; i < absorbed; ++i) absorb(lanes[i], pack);
+    return whole == lanes.size ? 0 : 1;
+  }
+
+  void addConstruct(const Tuple& lanes) {
+    for (const Instruction* lane : lanes) {
+      const std::uint32_t pack = homeOf(lane).pack;
+      if (pack == kNoPack) continue;
+      add(pack, 1 - gather(lanes, pack));
+      return;
+    }
+  }
+
+  void addArguments(const Pack& pack, std::uint32_t number) {
+    // OpVectorTimesScalar takes one argument as it is.
+    bool takesScalar = pack.results[0]->is(Op::FMul);
+    for (const Tuple& argument : pack.arguments) {
+      if (takesScalar && std::ranges::count(argument, argument[0]) == argument.size) {
+        takesScalar = false;
+      } else {
+        add(number, -gather(argument, number));
+      }
+    }
+  }
+
+  InstructionMap<Home> homes_;
+  std::vector<std::uint32_t> group_;
+  /// By group.
+  std::vector<int> saved_;
+};
+
+}  // namespace
+
+void dropUnprofitable(const Function& function, Plan& plan) {
+  if (plan.packs.empty()) return;
+  Ledger ledger(function, plan);
+  std::vector<Pack> kept;
+  for (std::uint32_t pack = 0; pack < plan.packs.size(); ++pack) {
+    if (ledger.pays(pack)) kept.push_back(std::move(plan.packs[pack]));
+  }
+  plan.packs = std::move(kept);
+}
+
+}  // namespace spvopt::vectorize

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "spv-fuzz/random.hpp"
+
+namespace spvopt::fuzz {
+
+/// A GLSL compute shader with all that is needed to run it. It has no undefined behaviour and no race, and its floats
+/// are exact, so every correct compiler leaves the same bits in its buffers.
+struct Program {
+  std::string source;
+  std::array<uint32_t, 3> workgroups{1, 1, 1};
+  std::vector<uint32_t> pushConstants;
+  /// The initial words of each buffer of set 0, by binding. All are compared after the run.
+  std::map<uint32_t, std::vector<uint32_t>> buffers;
+  /// 32-bit values by constant_id.
+  std::map<uint32_t, uint32_t> specConstants;
+};
+
+/// A kind of random program. To add one, write its generator in a file of its own and list it in family.cpp.
+struct Family {
+  std::string_view name;
+  std::string_view description;
+  Program (*generate)(Random&);
+};
+
+std::span<const Family> families();
+
+/// Throws std::invalid_argument, naming the families, if there is none of this name.
+const Family& findFamily(std::string_view name);
+
+Program generate(const Family& family, uint64_t seed);
+
+Program generateGeneral(Random& random);
+
+}  // namespace spvopt::fuzz
