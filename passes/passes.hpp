@@ -12,6 +12,15 @@ bool mem2reg(Function& function, PassContext& context);
 bool eliminateDeadCode(Function& function, PassContext& context);
 bool removeDeadGlobals(Module& module, PassContext& context);
 
+// Loads, stores and the variables that mem2reg leaves.
+bool splitAggregates(Function& function, PassContext& context);
+bool forwardCopies(Function& function, PassContext& context);
+bool narrowLoads(Function& function, PassContext& context);
+bool eliminateRedundantLoads(Function& function, PassContext& context);
+bool eliminateDeadStores(Function& function, PassContext& context);
+bool removeUnreadStores(Module& module, PassContext& context);
+bool promoteOutputs(Function& function, PassContext& context);
+
 // Passes that change what the host sees of a module, or only its form.
 bool stripDebug(Module& module, PassContext& context);
 bool stripNonSemantic(Module& module, PassContext& context);

@@ -3,12 +3,13 @@
 
 #include "analysis/liveness.hpp"
 
+#include "analysis/pointer_path.hpp"
 #include "ir/effects.hpp"
 
 namespace spvopt {
 
 Liveness::Liveness(const Function& function, Branches branches)
-    : live_(function.module()), liveBlocks_(function), liveConstructs_(function) {
+    : live_(function.module()), localStores_(function.module()), liveBlocks_(function), liveConstructs_(function) {
   if (branches == Branches::OnlyNeeded && function.module().isStructured()) flow_ = controlFlowOf(function);
   for (const Block* block : function.blocks()) markRoots(*block);
   propagate();
@@ -16,11 +17,22 @@ Liveness::Liveness(const Function& function, Branches branches)
 
 void Liveness::markRoots(const Block& block) {
   for (const Instruction* instruction : block.instructions()) {
+    if (deferLocalStore(instruction)) continue;
     const bool onlySteers = instruction->is(Op::Branch, Op::BranchConditional, Op::Switch, Op::Unreachable);
     if (onlySteers ? !flow_ : !isDeletable(*instruction)) mark(instruction);
   }
   // A construct that control never leaves cannot be skipped.
   if (flow_ && block.merge() && !flow_->isReachable(block.merge())) pendingHeaders_.push_back(&block);
+}
+
+// Whatever can read a local depends on its address, so its stores are live only if the variable is.
+bool Liveness::deferLocalStore(const Instruction* store) {
+  if (!store->is(Op::Store, Op::CopyMemory)) return false;
+  const Instruction* root = rootOf(store->operand(0));
+  if (!root->is(Op::Variable) || root->isGlobal() || isVolatileAccess(*store)) return false;
+  const Instruction* earlier = std::exchange(localStores_[root], store);
+  if (earlier) localStores_[store] = earlier;
+  return true;
 }
 
 void Liveness::mark(const Instruction* instruction) {
@@ -56,6 +68,7 @@ void Liveness::propagate() {
     pending_.pop_back();
     const Block* block = instruction->block();
     markBlock(block);
+    if (const Instruction* store = localStores_.get(instruction)) mark(store);
     if (flow_ && instruction->isTerminator() && block->merge()) pendingHeaders_.push_back(block);
     for (Instruction* value : instruction->values()) {
       mark(instruction->is(Op::Phi) && value->is(Op::Label) ? value->asBlock()->terminator() : value);

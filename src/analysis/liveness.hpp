@@ -22,6 +22,7 @@ class Liveness {
 
  private:
   void markRoots(const Block& block);
+  bool deferLocalStore(const Instruction* store);
   void mark(const Instruction* instruction);
   void markBlock(const Block* block);
   void markExits(const Block* header);
@@ -29,6 +30,7 @@ class Liveness {
 
   std::shared_ptr<const ControlFlow> flow_;  // Null if all branches are live.
   InstructionSet live_;
+  InstructionMap<const Instruction*> localStores_;  // A list from each local variable through its stores.
   BlockMap<bool> liveBlocks_;
   BlockMap<bool> liveConstructs_;
   std::vector<const Instruction*> pending_;

@@ -27,6 +27,7 @@ MemoryEffect matrixEffect(const Instruction& access, std::uint32_t mask, Instruc
 }
 
 MemoryEffect otherEffect(const Instruction& instruction) {
+  if (isDeletable(instruction)) return {};
   if (opClass(instruction.op()) == OpClass::Atomic) {
     return synchronizing({instruction.operand(0), instruction.operand(0)});
   }

@@ -1,0 +1,92 @@
+#include "passes/memory/constant_table.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/pointer_path.hpp"
+#include "ir/constants.hpp"
+
+namespace spvopt {
+namespace {
+
+using Members = std::vector<std::uint32_t>;
+/// Constants by the members that lead to their places. A part comes right before the parts in it.
+using Contents = std::map<Members, Instruction*>;
+
+/// The operands of one instruction.
+constexpr std::uint32_t kMostMembers = 0xFFF0;
+
+std::optional<Members> constantMembers(const PointerPath& path) {
+  Members members;
+  const Type* type = path.root()->type()->pointee();
+  for (const Instruction* index : path.indices()) {
+    const std::optional<std::uint64_t> member = constantIndex(index);
+    if (!member || *member >= type->memberCount() || type->memberCount() > kMostMembers) return std::nullopt;
+    members.push_back(static_cast<std::uint32_t>(*member));
+    type = type->member(members.back());
+  }
+  return members;
+}
+
+bool holds(const Members& outer, const Members& inner) {
+  return std::ranges::mismatch(outer, inner).in1 == outer.end();
+}
+
+std::optional<Contents> findContents(const LocalAggregate& local) {
+  Contents contents;
+  std::uint64_t filled = 0;
+  for (const Instruction* store : local.stores) {
+    Instruction* value = store->operand(1);
+    const std::optional<Members> place =
+        isConstant(value) ? constantMembers(PointerPath(store->operand(0))) : std::nullopt;
+    if (!place) return std::nullopt;
+    const auto [entry, isNew] = contents.emplace(*place, value);
+    if (entry->second != value) return std::nullopt;
+    if (isNew) filled += value->type()->scalarCount();
+  }
+  const auto overlap = [](const auto& a, const auto& b) { return holds(a.first, b.first); };
+  if (std::ranges::adjacent_find(contents, overlap) != contents.end()) return std::nullopt;
+  if (2 * filled < local.type()->scalarCount()) return std::nullopt;
+  return contents;
+}
+
+/// Joins the deepest parts into their parents, level by level. What is never stored becomes zero.
+Instruction* assemble(Module& module, Type* whole, Contents contents) {
+  std::size_t depth = 0;
+  for (const auto& [place, value] : contents) depth = std::max(depth, place.size());
+  for (; depth > 0; --depth) {
+    for (auto entry = contents.begin(); entry != contents.end();) {
+      if (entry->first.size() != depth) {
+        ++entry;
+        continue;
+      }
+      const Members parent(entry->first.begin(), entry->first.end() - 1);
+      Type* type = whole;
+      for (const std::uint32_t member : parent) type = type->member(member);
+      std::vector<Operand> members(type->memberCount());
+      for (; entry != contents.end() && holds(parent, entry->first); entry = contents.erase(entry)) {
+        members[entry->first.back()] = entry->second;
+      }
+      for (std::uint32_t i = 0; i < members.size(); ++i) {
+        if (members[i].isLiteral()) members[i] = nullConstant(module, type->member(i));
+      }
+      contents[parent] = compositeConstant(module, type, members);
+    }
+  }
+  return contents.begin()->second;
+}
+
+}  // namespace
+
+bool initializeWithStores(Module& module, const LocalAggregate& local) {
+  if (local.stores.empty() || local.initializer() || !local.type()->allowsPhi() || local.type()->hasUnknownSize()) {
+    return false;
+  }
+  std::optional<Contents> contents = findContents(local);
+  if (!contents) return false;
+  module.appendOperands(local.variable, {assemble(module, local.type(), std::move(*contents))});
+  for (Instruction* store : local.stores) store->erase();
+  return true;
+}
+
+}  // namespace spvopt

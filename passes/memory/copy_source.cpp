@@ -1,0 +1,136 @@
+#include "passes/memory/copy_source.hpp"
+
+#include <algorithm>
+
+#include "analysis/pointer_path.hpp"
+#include "ir/constants.hpp"
+#include "passes/memory/access_table.hpp"
+
+namespace spvopt {
+namespace {
+
+/// The values that are looked at for each store, and the pairs of types that are compared for each local.
+constexpr std::size_t kMostSteps = 1024;
+
+using Members = std::vector<std::uint32_t>;
+
+/// What OpCopyLogical asks of two types.
+bool haveSameShape(const Type* a, const Type* b) {
+  std::vector<std::pair<const Type*, const Type*>> pending{{a, b}};
+  for (std::size_t step = 0; !pending.empty(); ++step) {
+    std::tie(a, b) = pending.back();
+    pending.pop_back();
+    if (a == b) continue;
+    if (step > kMostSteps || a->op() != b->op() || !a->isAggregate()) return false;
+    if (a->isArray() ? a->operand(1) != b->operand(1) : a->memberCount() != b->memberCount()) return false;
+    for (std::uint32_t i = 0; i < (a->isArray() ? 1 : a->memberCount()); ++i) {
+      pending.emplace_back(a->member(i), b->member(i));
+    }
+  }
+  return true;
+}
+
+class Tracer {
+ public:
+  explicit Tracer(Module& module) : module_(module) {}
+
+  /// Whether `store` copies from the same source as those before it.
+  bool trace(const Instruction& store) {
+    const PointerPath target(store.operand(0));
+    pending_.assign(1, {store.operand(1), {}, {target.indices().begin(), target.indices().end()}});
+    for (std::size_t step = 0; !pending_.empty(); ++step) {
+      Piece piece = std::move(pending_.back());
+      pending_.pop_back();
+      if (step > kMostSteps || !stepBack(piece)) return false;
+    }
+    return true;
+  }
+
+  CopySource source;
+
+ private:
+  /// The part of `value` at `members` ends up in the local at `place`.
+  struct Piece {
+    Instruction* value;
+    Members members;
+    std::vector<Instruction*> place;
+  };
+
+  bool stepBack(Piece& piece) {
+    Instruction* value = piece.value;
+    switch (value->op()) {
+    case Op::Load: return matchesSource(piece);
+    case Op::CompositeExtract:
+      for (std::uint32_t i = value->operandCount(); i-- > 1;) {
+        piece.members.insert(piece.members.begin(), value->literal(i));
+      }
+      [[fallthrough]];
+    case Op::CopyLogical:
+    case Op::CopyObject:
+      piece.value = value->operand(0);
+      pending_.push_back(std::move(piece));
+      return true;
+    case Op::CompositeConstruct:
+      if (!piece.members.empty() || value->operandCount() != value->type()->memberCount()) return false;
+      for (std::uint32_t i = 0; i < value->operandCount(); ++i) {
+        pending_.push_back({value->operand(i), {}, piece.place});
+        pending_.back().place.push_back(u32Constant(module_, i));
+      }
+      return true;
+    default: return false;
+    }
+  }
+
+  bool matchesSource(const Piece& piece) {
+    const Instruction& load = *piece.value;
+    const PointerPath path(load.operand(0));
+    if (!isPlainAccess(load) || load.optionalMask(1) != 0 || !path.isInVariable() || !path.isExact()) return false;
+    std::vector<Instruction*> indices(path.indices().begin(), path.indices().end());
+    for (const std::uint32_t member : piece.members) indices.push_back(u32Constant(module_, member));
+    if (indices.size() < piece.place.size()) return false;
+    const auto rest = indices.end() - static_cast<std::ptrdiff_t>(piece.place.size());
+    if (!std::equal(rest, indices.end(), piece.place.begin(), isSameIndex)) return false;
+    indices.erase(rest, indices.end());
+
+    if (!source.root) {
+      source.root = path.root();
+      source.indices = indices;
+    }
+    source.loads.push_back(&load);
+    source.isNonUniform |= load.hasDecoration(Decoration::NonUniform);
+    for (const Instruction* link = path.pointer(); link != path.root(); link = link->operand(0)) {
+      source.isNonUniform |= link->hasDecoration(Decoration::NonUniform);
+    }
+    return source.root == path.root() && std::ranges::equal(source.indices, indices, isSameIndex);
+  }
+
+  Module& module_;
+  std::vector<Piece> pending_;
+};
+
+}  // namespace
+
+Type* typeAt(Type* type, std::span<Instruction* const> indices) {
+  for (const Instruction* index : indices) {
+    type = type->member(static_cast<std::uint32_t>(constantIndex(index).value_or(0)));
+  }
+  return type;
+}
+
+Type* CopySource::type() const { return typeAt(root->type()->pointee(), indices); }
+
+bool CopySource::picksDescriptor() const { return indices.empty() && !type()->isStruct(); }
+
+std::optional<CopySource> findCopySource(const LocalAggregate& local) {
+  if (local.stores.empty() || local.loads.empty() || local.initializer() || !local.type()->allowsPhi()) return {};
+  Tracer tracer(local.variable->block()->function()->module());
+  for (const Instruction* store : local.stores) {
+    if (store->block() != local.stores[0]->block() || !tracer.trace(*store)) return {};
+  }
+  const CopySource& source = tracer.source;
+  if (!source.root || source.root == local.variable || source.type()->hasVolatileMember()) return {};
+  if (!haveSameShape(source.type(), local.type())) return {};
+  return std::move(tracer.source);
+}
+
+}  // namespace spvopt

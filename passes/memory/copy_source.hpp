@@ -1,0 +1,27 @@
+#pragma once
+
+#include "passes/memory/local_aggregates.hpp"
+
+namespace spvopt {
+
+/// The part of another variable that a local was copied from. It has the local's shape, but may differ in layout.
+struct CopySource {
+  Instruction* root = nullptr;
+  std::vector<Instruction*> indices;
+  /// Those that read the source to make the copy.
+  std::vector<const Instruction*> loads;
+  bool isNonUniform = false;
+
+  Type* type() const;
+  /// Whether, in a buffer, it would be an array of descriptors.
+  bool picksDescriptor() const;
+};
+
+/// Finds it if `local` is written in one block only, whole or piece by piece, and each piece comes from the same place
+/// in the source: by way of loads, extracts, constructs and logical copies.
+std::optional<CopySource> findCopySource(const LocalAggregate& local);
+
+/// The type of the part of `type` that the indices of an access chain name.
+Type* typeAt(Type* type, std::span<Instruction* const> indices);
+
+}  // namespace spvopt

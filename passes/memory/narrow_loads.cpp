@@ -1,0 +1,116 @@
+// Narrowing of loads to the members that are used.
+//
+// Passing a block or a struct by value loads all of it, and some drivers then really do. Where only a few members are
+// taken from the value, they are loaded instead, at the place of the old load, so that no store can come between.
+//
+//   %light = OpLoad %Light %p                     =>     %pk = OpAccessChain %p_u32 %p %0
+//   %kind = OpCompositeExtract %u32 %light 0             %kind = OpLoad %u32 %pk
+
+#include "edit/builder.hpp"
+#include "edit/ssa_values.hpp"
+#include "ir/constants.hpp"
+#include "ir/side_table.hpp"
+#include "passes/memory/access_table.hpp"
+#include "passes/passes.hpp"
+
+namespace spvopt {
+namespace {
+
+/// From this size on, loading four times what is needed costs more than the extra instructions do.
+constexpr std::uint32_t kLargeScalarCount = 64;
+
+struct Tally {
+  std::uint32_t uses = 0;
+  std::uint32_t extracts = 0;
+  std::uint64_t extractedScalars = 0;
+};
+
+bool hasKnownMembers(const Instruction& extract) {
+  const Type* type = extract.operand(0)->type();
+  for (const Operand& member : extract.operands(1)) {
+    if (member.word() >= type->memberCount()) return false;
+    type = type->member(member.word());
+  }
+  return extract.operandCount() > 1;
+}
+
+class Narrowing {
+ public:
+  Narrowing(const Function& function, const PassOptions& options)
+      : function_(function), module_(function.module()), options_(options), tallies_(module_) {}
+
+  bool run() {
+    findExtracts();
+    if (extracts_.empty()) return false;
+    countUses();
+    bool changed = false;
+    for (const auto& [extract, load] : extracts_) {
+      if (!isWorthNarrowing(*load)) continue;
+      narrow(extract, load);
+      changed = true;
+    }
+    return changed;
+  }
+
+ private:
+  void findExtracts() {
+    for (const Block* block : function_.blocks()) {
+      for (Instruction* extract : block->instructions()) {
+        if (!extract->is(Op::CompositeExtract) || !extract->operand(0)->is(Op::Load)) continue;
+        Instruction* load = extract->operand(0);
+        if (load->optionalMask(1) != 0 || !hasKnownMembers(*extract)) continue;
+        if (load->type()->isVector() && !load->operand(0)->isAccessChain()) continue;
+        extracts_.emplace_back(extract, load);
+        tallies_[load->operand(0)];
+        Tally& tally = tallies_[load];
+        ++tally.extracts;
+        tally.extractedScalars += extract->type()->scalarCount();
+      }
+    }
+  }
+
+  void countUses() {
+    for (const Block* block : function_.blocks()) {
+      for (const Instruction* instruction : block->instructions()) {
+        for (const Instruction* value : instruction->values()) {
+          if (Tally* tally = tallies_.find(value)) ++tally->uses;
+        }
+      }
+    }
+  }
+
+  bool isWorthNarrowing(const Instruction& load) const {
+    const Tally tally = tallies_.get(&load);
+    if (tally.uses != tally.extracts || !isPlainAccess(load)) return false;
+    const Type& type = *load.type();
+    const bool ownsChain = load.operand(0)->isAccessChain() && tallies_.get(load.operand(0)).uses == 1;
+    const std::uint32_t before = tally.extracts + (ownsChain ? 2 : 1);
+    const std::uint32_t after = 2 * tally.extracts;
+    if (type.isVector()) return after < before;
+    const bool isWasteful = type.scalarCount() >= kLargeScalarCount && 4 * tally.extractedScalars <= type.scalarCount();
+    return after <= before || type.containsOpaque() || (isWasteful && !options_.optimizeForSize);
+  }
+
+  void narrow(Instruction* extract, Instruction* load) {
+    std::vector<Operand> indices;
+    for (const Operand& member : extract->operands(1)) indices.emplace_back(u32Constant(module_, member.word()));
+    Builder builder(load);
+    Instruction* pointer = builder.accessChain(load->operand(0), indices);
+    if (load->operand(0)->hasDecoration(Decoration::NonUniform)) module_.decorate(pointer, Decoration::NonUniform);
+    Instruction* part = builder.load(pointer);
+    inheritValueDecorations(module_, part, *load);
+    extract->replaceWith(part);
+  }
+
+  const Function& function_;
+  Module& module_;
+  const PassOptions& options_;
+  InstructionMap<Tally> tallies_;                                // Of the loads and their pointers.
+  std::vector<std::pair<Instruction*, Instruction*>> extracts_;  // Each with its load.
+};
+
+}  // namespace
+
+bool narrowLoads(Function& function, PassContext& context) { return Narrowing(function, context.options).run(); }
+
+}  // namespace spvopt

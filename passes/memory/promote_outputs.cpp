@@ -1,0 +1,156 @@
+// Promotion of outputs that a shader uses as variables.
+//
+// Shaders build a colour in its output: lane by lane, and reading back what they wrote. Where no other invocation can
+// see an output, only its last value matters, so it can live in a local that mem2reg dissolves and be stored once.
+//
+//   color.rgb = albedo;                   vec4 c = vec4(albedo, 1);
+//   color.a = 1;                   =>     if (fog) c *= density;
+//   if (fog) color *= density;            color = c;
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/aliasing.hpp"
+#include "analysis/control_flow.hpp"
+#include "edit/builder.hpp"
+#include "edit/ssa_values.hpp"
+#include "ir/constants.hpp"
+#include "passes/memory/access_table.hpp"
+#include "passes/passes.hpp"
+
+namespace spvopt {
+namespace {
+
+/// A scalar, vector or matrix that is an output or lies in one.
+struct Part {
+  std::vector<Instruction*> accesses;
+  std::size_t depth = 0;  // The indices that lead to it.
+  bool isStored = false;
+  /// What promotion would save: the loads that follow a store, and the chains and stores of single lanes.
+  std::size_t savings = 0;
+};
+
+/// The variable's index(), then the members.
+using PartKey = std::vector<std::uint64_t>;
+
+/// Other stages share their outputs between invocations, or emit them more than once.
+bool ownsItsOutputs(const Function& function) {
+  bool isEntryPoint = false;
+  for (const Instruction* entryPoint : function.module().entryPoints()) {
+    if (entryPoint->operand(1) != &function) continue;
+    const ExecutionModel model{entryPoint->literal(0)};
+    isEntryPoint = model == ExecutionModel::Vertex || model == ExecutionModel::TessellationEvaluation ||
+                   model == ExecutionModel::Fragment;
+    if (!isEntryPoint) break;
+  }
+  return isEntryPoint;
+}
+
+bool isOutputPointer(const Instruction& value) {
+  return value.type()->isAnyPointer() && value.type()->storageClass() == StorageClass::Output;
+}
+
+class OutputPromotion {
+ public:
+  explicit OutputPromotion(Function& function) : function_(function), module_(function.module()), refused_(module_) {}
+
+  bool run() {
+    const auto flow = controlFlowOf(function_);
+    for (const Block* block : flow->blocks()) {
+      for (Instruction* instruction : block->instructions()) {
+        if (instruction->is(Op::Load, Op::Store) && isOutputPointer(*instruction->operand(0))) addAccess(instruction);
+      }
+      if (block->terminator()->is(Op::Return)) returns_.push_back(block->terminator());
+    }
+    std::erase_if(parts_, [&](const auto& entry) { return !isWorthPromoting(entry.second); });
+    if (parts_.empty() || !ownsItsOutputs(function_) || mayTouchOutputsOtherwise()) return false;
+    for (const auto& [key, part] : parts_) promote(part);
+    return true;
+  }
+
+ private:
+  void addAccess(Instruction* access) {
+    const PointerPath path(access->operand(0));
+    if (!path.root()->is(Op::Variable) || !path.isExact() || !isPlainAccess(*access) ||
+        !std::ranges::all_of(path.indices(), isConstant) || !access->operand(0)->type()->pointee()->allowsPhi() ||
+        access->operand(0)->type()->pointee()->isAggregate()) {
+      refused_.insert(path.root());
+      return;
+    }
+    PartKey key{path.root()->index()};
+    const Type* type = path.root()->type()->pointee();
+    for (const Instruction* index : path.indices()) {
+      const std::uint64_t member = constantIndex(index).value_or(type->memberCount());
+      if (member >= type->memberCount()) refused_.insert(path.root());
+      if (type->isAggregate()) key.push_back(member);
+      type = type->member(static_cast<std::uint32_t>(member));
+    }
+    Part& part = parts_[key];
+    part.depth = key.size() - 1;
+    part.accesses.push_back(access);
+    const bool isLane = path.indices().size() > part.depth;
+    if (access->is(Op::Store) ? isLane : part.isStored) part.savings += isLane ? 2 : 1;
+    part.isStored |= access->is(Op::Store);
+  }
+
+  bool isWorthPromoting(const Part& part) const {
+    // One store to a lane is cheaper than a load, an insert and a store of the whole.
+    const bool isLoneLane = part.accesses.size() == 1;
+    return !isLoneLane && part.savings >= std::max<std::size_t>(returns_.size(), 1) &&
+           !refused_.contains(rootOf(part.accesses[0]->operand(0)));
+  }
+
+  bool mayTouchOutputsOtherwise() const {
+    for (const Block* block : function_.blocks()) {
+      for (const Instruction* instruction : block->instructions()) {
+        if (instruction->is(Op::FunctionCall)) return true;
+        if (instruction->is(Op::Load, Op::Store) && instruction->operand(0)->type()->isPointer()) {
+          if (isOutputPointer(*instruction->operand(0)) && !rootOf(instruction->operand(0))->is(Op::Variable))
+            return true;
+          continue;
+        }
+        for (const Instruction* value : instruction->values()) {
+          if (isOutputPointer(*value) && !derivesPointer(*instruction)) return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  void promote(const Part& part) {
+    const PointerPath whole = PointerPath(part.accesses[0]->operand(0)).prefix(part.depth);
+    Instruction* start = function_.entry()->front();
+    while (start->is(Op::Variable)) start = start->next();
+    Builder entry(start);
+    Instruction* output = entry.accessChain(whole.root(), operandsOf(whole.indices()));
+    Instruction* local = addLocalVariable(function_, output->type()->pointee());
+    inheritValueDecorations(module_, local, *whole.root());
+    // This keeps an initializer, and whatever the shader leaves unwritten. Mostly it is dead.
+    entry.store(local, entry.load(output));
+
+    for (Instruction* access : part.accesses) {
+      const PointerPath path(access->operand(0));
+      access->setOperand(0, Builder(access).accessChain(local, operandsOf(path.indices().subspan(part.depth))));
+    }
+    for (Instruction* exit : returns_) {
+      Builder builder(exit);
+      builder.store(output, builder.load(local));
+    }
+  }
+
+  static std::vector<Operand> operandsOf(std::span<Instruction* const> values) {
+    return {values.begin(), values.end()};
+  }
+
+  Function& function_;
+  Module& module_;
+  std::map<PartKey, Part> parts_;
+  InstructionSet refused_;
+  std::vector<Instruction*> returns_;
+};
+
+}  // namespace
+
+bool promoteOutputs(Function& function, PassContext& /*context*/) { return OutputPromotion(function).run(); }
+
+}  // namespace spvopt
