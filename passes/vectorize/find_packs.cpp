@@ -94,8 +94,8 @@ class PackFinder {
   std::uint64_t shapeOf(const Instruction* value) const {
     if (const Node* node = nodes_.find(value)) return node->shape;
     if (isConstant(value)) return 0;
-    const Instruction* vector = extractedFrom(value);
-    return mix(1, (vector ? vector : value)->index());
+    const std::optional<ExtractedLane> lane = extractedLane(*value);
+    return lane ? lane->sourceHash() : mix(1, value->index());
   }
 
   std::uint64_t shapeOfOperation(const Instruction& operation) const {

@@ -45,11 +45,4 @@ Plan findPacks(const Function& function);
 /// Drops the connected groups of packs that would not make the function smaller.
 void dropUnprofitable(const Function& function, Plan& plan);
 
-/// The vector that `value` is an extracted lane of, or null.
-inline Instruction* extractedFrom(const Instruction* value) {
-  const bool isLane =
-      value->is(Op::CompositeExtract) && value->operandCount() == 2 && value->operand(0)->type()->isVector();
-  return isLane ? value->operand(0) : nullptr;
-}
-
 }  // namespace spvopt::vectorize

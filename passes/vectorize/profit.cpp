@@ -2,7 +2,9 @@
 // its arguments must be gathered and its results extracted; it is between packs that those cancel.
 #include <algorithm>
 #include <numeric>
+#include <set>
 
+#include "analysis/lane_wise.hpp"
 #include "analysis/users.hpp"
 #include "ir/constants.hpp"
 #include "passes/vectorize/packs.hpp"
@@ -14,8 +16,9 @@ constexpr std::uint32_t kNoPack = 0xFFFFFFFF;
 
 /// A scalar that is, or will be, a lane of a vector.
 struct Home {
-  /// A pack's vector goes by its first scalar.
-  const Instruction* vector = nullptr;
+  /// Tells vectors apart; 0 for a scalar that is in none.
+  std::uint64_t vector = 0;
+  bool needsExtract = false;
   std::uint32_t lane = 0;
   std::uint32_t laneCount = 0;
   /// Its own pack, or for an extract one that reads it.
@@ -33,7 +36,7 @@ class Ledger {
     for (std::uint32_t pack = 0; pack < plan.packs.size(); ++pack) {
       const Tuple& results = plan.packs[pack].results;
       for (std::uint32_t i = 0; i < results.size; ++i)
-        homes_[results[i]] = {results[0], i, results.size, pack, 0, results[i]};
+        homes_[results[i]] = {pack + 1, false, i, results.size, pack, 0, results[i]};
     }
     for (const Tuple& construct : plan.constructs) addConstruct(construct);
     for (std::uint32_t pack = 0; pack < plan.packs.size(); ++pack) addArguments(plan.packs[pack], pack);
@@ -64,13 +67,14 @@ class Ledger {
 
   Home homeOf(const Instruction* scalar) const {
     if (const Home* home = homes_.find(scalar)) return *home;
-    const Instruction* vector = extractedFrom(scalar);
-    return vector ? Home{vector, scalar->literal(1), vector->type()->laneCount(), kNoPack, 0, scalar} : Home{};
+    const std::optional<ExtractedLane> lane = extractedLane(*scalar);
+    if (!lane) return {};
+    return {lane->sourceHash(), lane->isNested(), lane->index, lane->vectorType->laneCount(), kNoPack, 0, scalar};
   }
 
   void absorb(const Instruction* scalar, std::uint32_t pack) {
     Home home = homeOf(scalar);
-    if (!home.vector) return;
+    if (home.vector == 0) return;
     if (home.pack == kNoPack) home.pack = pack;
     join(home.pack, pack);
     ++home.absorbedUses;
@@ -88,10 +92,10 @@ class Ledger {
 
   /// Whether one shuffle could gather them.
   bool haveTwoSources(const Tuple& lanes) const {
-    std::vector<const Instruction*> sources;
+    std::vector<std::uint64_t> sources;
     for (const Instruction* lane : lanes) {
-      const Instruction* source = homeOf(lane).vector;
-      if (!source && !isConstant(lane)) return false;
+      const std::uint64_t source = homeOf(lane).vector;
+      if (source == 0 && !isConstant(lane)) return false;
       if (std::ranges::find(sources, source) == sources.end()) sources.push_back(source);
     }
     return sources.size() <= 2;
@@ -103,7 +107,8 @@ class Ledger {
     const std::uint32_t whole = wholePrefix(lanes);
     const std::uint32_t absorbed = haveTwoSources(lanes) ? lanes.size : whole;
     for (std::uint32_t i = 0; i < absorbed; ++i) absorb(lanes[i], pack);
-    return whole == lanes.size ? 0 : 1;
+    if (!gathered_.insert(lanes.lanes).second) return 0;
+    return (whole == lanes.size ? 0 : 1) + (homeOf(lanes[0]).needsExtract ? 1 : 0);
   }
 
   void addConstruct(const Tuple& lanes) {
@@ -128,6 +133,8 @@ class Ledger {
   }
 
   InstructionMap<Home> homes_;
+  /// Value numbering will share equal gathers.
+  std::set<std::array<Instruction*, Tuple::kMostLanes>> gathered_;
   std::vector<std::uint32_t> group_;
   /// By group.
   std::vector<int> saved_;

@@ -23,4 +23,13 @@ bool isLaneWise(const Instruction& instruction) {
          isLaneWise(instruction.glslOp());
 }
 
+std::optional<ExtractedLane> extractedLane(const Instruction& value) {
+  if (!value.is(Op::CompositeExtract) || value.operandCount() < 2) return std::nullopt;
+  const std::uint32_t last = value.operandCount() - 1;
+  Type* type = value.operand(0)->type();
+  for (std::uint32_t i = 1; i < last; ++i) type = type->member(value.literal(i));
+  if (!type->isVector()) return std::nullopt;
+  return ExtractedLane{value.operands().first(last), type, value.literal(last)};
+}
+
 }  // namespace spvopt

@@ -1,0 +1,99 @@
+// Moves runs of lanes with one instruction where a construct takes them one by one.
+//
+// Folding never adds an instruction, so it cannot trade three extracts for one shuffle: that only pays if nothing else
+// uses them. Front ends write mat3(m) and vec4(v.xyz, s) that way.
+//
+//   %x = OpCompositeExtract %m 1 0
+//   %y = OpCompositeExtract %m 1 1                 %c = OpCompositeExtract %m 1
+//   %z = OpCompositeExtract %m 1 2         =>      %r = OpVectorShuffle %c %c 0 1 2
+//   %r = OpCompositeConstruct %x %y %z
+
+#include <algorithm>
+
+#include "analysis/lane_wise.hpp"
+#include "analysis/users.hpp"
+#include "edit/builder.hpp"
+#include "edit/fold/fold.hpp"
+#include "ir/types.hpp"
+#include "passes/passes.hpp"
+
+namespace spvopt {
+namespace {
+
+std::optional<ExtractedLane> plainLane(const Operand& part) {
+  return part.isLiteral() || part.value()->isDecorated() ? std::nullopt : extractedLane(*part.value());
+}
+
+/// The first parts, as far as they are lanes of one vector.
+std::vector<ExtractedLane> leadingRun(Operands parts) {
+  std::vector<ExtractedLane> run;
+  for (const Operand& part : parts) {
+    const std::optional<ExtractedLane> lane = plainLane(part);
+    if (!lane || (!run.empty() && !std::ranges::equal(lane->source, run[0].source))) break;
+    run.push_back(*lane);
+  }
+  return run;
+}
+
+bool isWholeVector(std::span<const ExtractedLane> run) {
+  std::uint32_t next = 0;
+  return std::ranges::all_of(run, [&](const ExtractedLane& lane) { return lane.index == next++; }) &&
+         next == run[0].vectorType->laneCount();
+}
+
+Instruction* emitRun(Builder builder, std::span<const ExtractedLane> run) {
+  const ExtractedLane& first = run[0];
+  Instruction* vector =
+      first.isNested() ? builder.emit(Op::CompositeExtract, first.vectorType, first.source) : first.source[0].value();
+  if (isWholeVector(run)) return vector;
+  std::vector<Operand> operands{vector, vector};
+  for (const ExtractedLane& lane : run) operands.emplace_back(Literal(lane.index));
+  Type* type = vectorType(builder.module(), first.vectorType->member(), static_cast<std::uint32_t>(run.size()));
+  return builder.emit(Op::VectorShuffle, type, operands);
+}
+
+bool gather(Instruction* construct, const UserIndex& index, Folder& folder) {
+  constexpr std::uint32_t kMostLanes = 4;
+  const Operands old = construct->operands();
+  if (old.size() > kMostLanes) return false;
+  const auto dies = [&](const Operand& part) { return index.users(part.value()).size() == 1; };
+  std::vector<Operand> parts;
+  for (std::size_t i = 0; i < old.size();) {
+    const std::vector<ExtractedLane> run = leadingRun(old.subspan(i));
+    const auto saved = std::ranges::count_if(old.subspan(i, run.size()), dies) + (run.size() == old.size() ? 1 : 0);
+    if (run.size() > 1 && saved > (run[0].isNested() ? 1 : 0) + (isWholeVector(run) ? 0 : 1)) {
+      parts.emplace_back(emitRun(Builder(construct), run));
+      i += run.size();
+    } else {
+      parts.push_back(old[i++]);
+    }
+  }
+  if (parts.size() == old.size()) return false;
+  construct->block()->function()->module().rewrite(construct, parts.size() > 1 ? construct->op() : Op::CopyObject,
+                                                   parts);
+  if (Instruction* folded = folder.simplify(construct); folded && folded != construct) construct->replaceWith(folded);
+  return true;
+}
+
+}  // namespace
+
+bool gatherLanes(Function& function, PassContext& /*context*/) {
+  std::vector<Instruction*> constructs;
+  for (const Block* block : function.blocks()) {
+    for (Instruction* instruction : block->instructions()) {
+      if (instruction->is(Op::CompositeConstruct) && instruction->type()->isVector() &&
+          std::ranges::any_of(instruction->operands(),
+                              [](const Operand& part) { return plainLane(part).has_value(); })) {
+        constructs.push_back(instruction);
+      }
+    }
+  }
+  if (constructs.empty()) return false;
+  const UserIndex index(function);
+  Folder folder(function.module());
+  bool changed = false;
+  for (Instruction* construct : constructs) changed |= gather(construct, index, folder);
+  return changed;
+}
+
+}  // namespace spvopt
