@@ -65,6 +65,8 @@ constexpr const char* kFragment = R"(
   layout(binding = 2) buffer Counts { uint counts[4]; };
   layout(set = 1, binding = 0) uniform samplerCube sky;
   layout(set = 1, binding = 1, input_attachment_index = 1) uniform subpassInput earlier;
+  layout(set = 2, binding = 0) uniform texture2D plain;
+  layout(set = 2, binding = 1) uniform sampler samplers[2];
   layout(location = 0) out vec4 color;
   layout(location = 2) out ivec2 tag;
   void main() { @ })";
@@ -132,6 +134,9 @@ TEST_CASE("spv-run catches planted faults", "[spv-run]") {
       {"integer off by one", "comp", kCompute, "items[i].count = 1000000000u;", "items[i].count = 1000000001u;",
        "1000000000 vs 1000000001"},
       {"frozen specialization", "comp", kCompute, "items[i].count = scale;", "items[i].count = 4;", "3 vs 4"},
+      {"wrong under one specialization", "comp", kCompute, "items[i].count = scale == 2 ? 8 : 9;",
+       "items[i].count = 9;", "with --spec 3=2"},
+      {"wrong for large sizes", "comp", kCompute, "if (n > 300) items[i].count = 1000;", "", "1000 vs"},
       {"wrong texel", "comp", kCompute, "if (i < 32) imageStore(picture, ivec2(i, 3), texelFetch(texels, int(i)));",
        "if (i < 32) imageStore(picture, ivec2(i, 3), texelFetch(texels, int(i)).yxzw);",
        "storage image 0:1 'picture', [3]["},
@@ -162,6 +167,10 @@ TEST_CASE("spv-run catches planted faults", "[spv-run]") {
        "color = vec4(texture(shadow, uv.xyy));", "color"},
       {"wrong attachment lane", "frag", kFragment, "color = subpassLoad(earlier);",
        "color = subpassLoad(earlier).wzyx;", "color"},
+      {"wrong sampler", "frag", kFragment, "color = texture(sampler2D(plain, samplers[id]), uv);", "color = vec4(0);",
+       "color"},
+      {"swapped axes", "frag", kFragment, "tag = textureSize(colors[0], 0);", "tag = textureSize(colors[0], 0).yx;",
+       "32 vs 24"},
       {"wrong face", "frag", kFragment, "color = vec4(gl_FrontFacing);", "color = vec4(1);", "color"},
       {"wrong point coordinate", "frag", kFragment, "color = gl_PointCoord.xyxy;", "color = gl_PointCoord.yxyx;",
        "color"},

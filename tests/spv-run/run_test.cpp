@@ -72,6 +72,19 @@ TEST_CASE("narrow and wide scalars reach a kernel and come back", "[spv-run]") {
   CHECK(result.values<uint64_t>()[1] == 0x100000001);
 }
 
+TEST_CASE("a physical pointer is given as the binding of a buffer", "[spv-run]") {
+  const Words module = compileGlsl(R"(#version 460
+      #extension GL_EXT_buffer_reference : require
+      layout(buffer_reference) buffer Values { uint at[]; };
+      layout(buffer_reference) buffer Table { Values source; };
+      layout(push_constant) uniform Push { Table table; Values target; };
+      void main() { target.at[1] = table.source.at[2] + 1; })");
+  const std::string run = "push=u64=4,u64=6 buffer=4=u64=5 buffer=5=3xu32=7,8,9 buffer=6=2xu32";
+  CHECK(resultOf(module, run, 6).values<uint32_t>() == std::vector<uint32_t>{0, 10});
+  CHECK(trafficOf(module, run).of("PhysicalStorageBuffer") == ScalarCounts{2, 1});
+  CHECK_THROWS_WITH(trafficOf(module, "push=u64=9,u64=9"), "no buffer was given for addressed buffer '0:9'");
+}
+
 TEST_CASE("traffic counts scalars by storage class", "[spv-run]") {
   const std::string body = R"(
       tile[i % 4] = 1; barrier();

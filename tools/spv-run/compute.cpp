@@ -18,51 +18,95 @@ Interface reflectCompute(Code module, const Dispatch& dispatch) {
   return reflect(module, entryPoints.front(), dispatch.specs);
 }
 
-/// Backs every resource of the setup with the dispatch's bytes.
-Contents bindInputs(Setup& setup, const Dispatch& dispatch) {
-  Contents inputs;
-  for (Resource& resource : setup.resources) {
-    for (const Field& field : resource.layout.fields) {
-      if (field.type.kind != ScalarKind::Address) continue;
-      throw RunError(resource.description() + " holds a physical pointer, which only a seeded comparison can provide");
-    }
-    if (resource.kind == ResourceKind::PushConstants) {
-      inputs.push_back(backWith(resource, dispatch.push));
-    } else if (!resource.isBuffer()) {
-      throw RunError(resource.description() + " is not a buffer; only a seeded comparison can provide it");
-    } else if (const Buffer* buffer = findBuffer(dispatch.buffers, resource)) {
-      inputs.push_back(backWith(resource, buffer->bytes));
-    } else {
-      throw RunError("no buffer was given for " + resource.description());
+/// The resources and inputs of a dispatch, for the modules with these interfaces.
+class Job {
+ public:
+  Job(const Interface& first, const Interface& second, const Dispatch& dispatch)
+      : setup_(commonSetup(first, second)), dispatch_(dispatch) {
+    // Following a pointer adds a resource.
+    for (size_t i = 0; i < setup_.resources.size(); ++i) {
+      inputs_.push_back(back(setup_.resources[i]));
+      followPointers(i, first.pointees);
     }
   }
-  return inputs;
-}
 
-/// One module's setup and inputs.
-struct Job {
-  Job(Code module, const Dispatch& dispatch)
-      : interface(reflectCompute(module, dispatch)),
-        setup(commonSetup(interface, {})),
-        inputs(bindInputs(setup, dispatch)) {}
+  const std::vector<Resource>& resources() const { return setup_.resources; }
+  const Contents& inputs() const { return inputs_; }
 
-  Interface interface;
-  Setup setup;
-  Contents inputs;
+  void addZeroed(const Resource& resource) {
+    setup_.resources.push_back(resource);
+    inputs_.emplace_back(resource.size);
+  }
+
+  /// Moves the job to a device.
+  Rig& install(Device& device) {
+    Rig& rig = rig_.emplace(device, setup_);
+    for (const auto& [holder, offset, target] : pointers_)
+      storeBits(&inputs_[holder][offset], kAddress, rig.addressOf(target));
+    return rig;
+  }
+
+  Contents run(Code module) { return rig_->run(rig_->compile(module), inputs_, dispatch_.groups); }
+
+ private:
+  struct Pointer {
+    size_t holder;
+    size_t offset;
+    size_t target;
+  };
+
+  Bytes back(Resource& resource) const {
+    if (resource.kind == ResourceKind::PushConstants) return backWith(resource, dispatch_.push);
+    if (!resource.isBuffer() && resource.kind != ResourceKind::AddressedBuffer) {
+      throw RunError(resource.description() + " is not a buffer; only a seeded comparison can provide it");
+    }
+    const Buffer* buffer = findBuffer(dispatch_.buffers, resource);
+    if (buffer == nullptr) throw RunError("no buffer was given for " + resource.description());
+    return backWith(resource, buffer->bytes);
+  }
+
+  /// The caller cannot know an address, so it writes the binding number of a buffer in its place.
+  void followPointers(size_t holder, const std::vector<Resource>& pointees) {
+    const Layout layout = setup_.resources[holder].layout;
+    for (const Field& field : layout.fields) {
+      for (size_t i = 0; field.type == kAddress && field.pointee < pointees.size() && i < field.count(); ++i) {
+        const auto number = static_cast<uint32_t>(loadBits(&inputs_[holder][field.offsetOf(i)], kAddress));
+        pointers_.push_back({holder, field.offsetOf(i), addressedBuffer({0, number}, pointees[field.pointee])});
+      }
+    }
+  }
+
+  size_t addressedBuffer(Binding binding, const Resource& pointee) {
+    std::vector<Resource>& resources = setup_.resources;
+    for (size_t i = 0; i < resources.size(); ++i) {
+      if (resources[i].kind == ResourceKind::PushConstants || resources[i].binding != binding) continue;
+      if (resources[i].kind == ResourceKind::AddressedBuffer) return i;
+      throw RunError("a pointer names " + resources[i].description() + ", but needs a buffer of its own");
+    }
+    Resource& added = resources.emplace_back(pointee);
+    added.binding = binding;
+    added.name = binding.text();
+    return resources.size() - 1;
+  }
+
+  Setup setup_;
+  const Dispatch& dispatch_;
+  Contents inputs_;
+  std::vector<Pointer> pointers_;
+  std::optional<Rig> rig_;
 };
 
 Comparison compareOrThrow(Device& device, Code first, Code second, const Dispatch& dispatch, Tolerance tolerance) {
   const Interface reference = reflectCompute(first, dispatch);
-  Setup setup = commonSetup(reference, reflect(second, reference.entryPoint, dispatch.specs));
-  const Contents inputs = bindInputs(setup, dispatch);
-  Rig rig(device, setup);
-  const Contents expected = rig.run(rig.compile(first), inputs, dispatch.groups);
-  const Contents actual = rig.run(rig.compile(second), inputs, dispatch.groups);
+  Job job(reference, reflect(second, reference.entryPoint, dispatch.specs), dispatch);
+  job.install(device);
+  const Contents expected = job.run(first);
+  const Contents actual = job.run(second);
 
-  const OutputComparer comparer(setup.resources, tolerance);
+  const OutputComparer comparer(job.resources(), tolerance);
   if (const auto difference = comparer.firstDifference(expected, actual)) return {Verdict::Different, *difference};
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    if (comparer.wasWritten(i, inputs, expected)) return {Verdict::Same};
+  for (size_t i = 0; i < expected.size(); ++i) {
+    if (comparer.wasWritten(i, job.inputs(), expected)) return {Verdict::Same};
   }
   return {Verdict::NothingWritten, "no output was written"};
 }
@@ -70,37 +114,37 @@ Comparison compareOrThrow(Device& device, Code first, Code second, const Dispatc
 }  // namespace
 
 std::vector<Buffer> runCompute(Device& device, Code module, const Dispatch& dispatch) {
-  const Job job(module, dispatch);
-  Rig rig(device, job.setup);
-  const Contents outputs = rig.run(rig.compile(module), job.inputs, dispatch.groups);
+  Job job(reflectCompute(module, dispatch), {}, dispatch);
+  job.install(device);
+  const Contents outputs = job.run(module);
   std::vector<Buffer> buffers = dispatch.buffers;
   for (size_t i = 0; i < outputs.size(); ++i) {
     for (Buffer& buffer : buffers) {
-      if (!outputs[i].empty() && buffer.binding == job.setup.resources[i].binding) buffer.bytes = outputs[i];
+      if (!outputs[i].empty() && buffer.binding == job.resources()[i].binding) buffer.bytes = outputs[i];
     }
   }
   return buffers;
 }
 
 double timeKernel(Device& device, Code module, const Dispatch& dispatch, unsigned repetitions) {
-  const Job job(module, dispatch);
-  Rig rig(device, job.setup);
+  Job job(reflectCompute(module, dispatch), {}, dispatch);
+  Rig& rig = job.install(device);
   const Program program = rig.compile(module);
-  rig.run(program, job.inputs, dispatch.groups);
+  rig.run(program, job.inputs(), dispatch.groups);
   std::vector<double> seconds(std::max(repetitions, 1U));
-  for (double& sample : seconds) sample = rig.time(program, job.inputs, dispatch.groups);
+  for (double& sample : seconds) sample = rig.time(program, job.inputs(), dispatch.groups);
   std::sort(seconds.begin(), seconds.end());
   return seconds[seconds.size() / 2];
 }
 
 Traffic measureTraffic(Device& device, Code module, const Dispatch& dispatch) {
-  Job job(module, dispatch);
-  const Resource counters = counterResource(job.setup.resources);
-  job.setup.resources.push_back(counters);
-  job.inputs.emplace_back(counters.size);
-  const TrafficProbe probe(module, {job.interface.entryPoint, dispatch.specs}, counters.binding);
-  Rig rig(device, job.setup);
-  return probe.read(rig.run(rig.compile(probe.code), job.inputs, dispatch.groups).back());
+  const Interface interface = reflectCompute(module, dispatch);
+  Job job(interface, {}, dispatch);
+  const Resource counters = counterResource(job.resources());
+  job.addZeroed(counters);
+  job.install(device);
+  const TrafficProbe probe(module, {interface.entryPoint, dispatch.specs}, counters.binding);
+  return probe.read(job.run(probe.code).back());
 }
 
 Comparison compareCompute(Device& device, Code first, Code second, const Dispatch& dispatch, Tolerance tolerance) {

@@ -119,7 +119,7 @@ std::string Worker::ask(const std::string& request) {
   const auto answer = receiveMessage(socket_);
   if (!answer) {
     const int status = stop();
-    throw RunError(std::string("the driver crashed: ") +
+    throw RunError(std::string("the run crashed: ") +
                    (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited"));
   }
   if (answer->front() == kReturned) return answer->substr(1);

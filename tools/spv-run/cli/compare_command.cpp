@@ -33,7 +33,8 @@ class Comparer {
  private:
   /// Runs in the worker. The answer is the verdict, then the detail.
   std::string serve(const std::string& paths) {
-    if (!device_) device_.emplace(request_.device);
+    // A run gives up before the worker's own limit, so that it can still say which module hangs.
+    if (!device_) device_.emplace(DeviceOptions{request_.device.selector, false, request_.device.timeoutSeconds * 0.8});
     if (paths.empty()) return "";
     const size_t split = paths.find('\0');
     const Comparison result = compareHere(paths.substr(0, split), paths.substr(split + 1));

@@ -13,7 +13,8 @@ namespace spvrun {
 namespace {
 
 constexpr std::array kUndefinedValues{0.0, 1.0, 2.75};
-constexpr unsigned kNudges = 8;
+constexpr unsigned kNudges = 16;
+constexpr unsigned kOtherSpecializations = 2;
 
 /// Both modules, compiled for one entry point and specialization.
 class Trial {
@@ -31,7 +32,7 @@ class Trial {
   const Interface& interface() const { return interface_; }
 
   Comparison compare() {
-    for (unsigned index = 0; index < kRounds; ++index) {
+    for (unsigned index = 0; index < kRounds || (index == kLargeRound && !sawOutput_); ++index) {
       const auto difference = compareRound(seedRound(plan_, rig_, options_.seed, index));
       if (difference) return {Verdict::Different, *difference};
     }
@@ -48,9 +49,17 @@ class Trial {
 
   Contents run(Program program, const Round& round) { return rig_.run(program, round.inputs, round.launch); }
 
+  Contents runCandidate(const Round& round) {
+    try {
+      return run(candidate_, round);
+    } catch (const RunError& error) {
+      throw RunError(std::string("in the second module only, ") + error.what());
+    }
+  }
+
   std::optional<std::string> compareRound(const Round& round) {
     const Contents expected = run(reference_, round);
-    const Contents actual = run(candidate_, round);
+    const Contents actual = runCandidate(round);
     OutputComparer comparer(plan_.setup.resources, options_.tolerance);
     const auto differs = [&] { return comparer.firstDifference(expected, actual).has_value(); };
 
@@ -113,19 +122,35 @@ class Trial {
   std::string note_;
 };
 
+/// Any values that we make up may be beyond what the shader or the device allows.
+Comparison compareSpecialized(Device& device, Code first, Code second, const Target& target,
+                              const CompareOptions& options) {
+  try {
+    Comparison result = Trial(device, first, second, target, options).compare();
+    if (result.verdict != Verdict::Different) return result;
+    result.detail += ", with";
+    for (const SpecValue& spec : target.specs) result.detail += " --spec " + std::to_string(spec.id) + "=" + spec.value;
+    return result;
+  } catch (const RunError& error) {
+    if (!device.usable()) throw;
+    return {Verdict::CouldNotRun, error.what()};
+  }
+}
+
 Comparison compareEntryPoint(Device& device, Code first, Code second, const EntryPoint& entryPoint,
                              const CompareOptions& options) {
   Trial trial(device, first, second, {entryPoint, options.specs}, options);
   Comparison result = trial.compare();
-  const std::vector<SpecValue> specs = otherSpecialization(trial.interface().defaults);
-  const bool sizesAreFixed = !options.specs.empty() || !options.buffers.empty() || !options.push.empty();
-  if (result.verdict == Verdict::Different || specs.empty() || sizesAreFixed) return result;
-
-  Comparison specialized = Trial(device, first, second, {entryPoint, specs}, options).compare();
-  if (specialized.verdict != Verdict::Different) return result.verdict == Verdict::Same ? result : specialized;
-  specialized.detail += ", with";
-  for (const SpecValue& spec : specs) specialized.detail += " --spec " + std::to_string(spec.id) + "=" + spec.value;
-  return specialized;
+  const std::vector<SpecConstant>& defaults = trial.interface().defaults;
+  if (defaults.empty() || !options.specs.empty() || !options.buffers.empty() || !options.push.empty()) return result;
+  for (unsigned step = 1; step <= kOtherSpecializations && result.verdict != Verdict::Different; ++step) {
+    Comparison other =
+        compareSpecialized(device, first, second, {entryPoint, otherSpecialization(defaults, step)}, options);
+    const bool saysMore =
+        other.verdict == Verdict::Different || (other.verdict == Verdict::Same && result.verdict != Verdict::Same);
+    if (saysMore) result = std::move(other);
+  }
+  return result;
 }
 
 Comparison compareOrThrow(Device& device, Code first, Code second, const CompareOptions& options) {

@@ -19,7 +19,7 @@ struct Ranges {
   bool fewVertices = false;  ///< For shaders that index a small table by the vertex.
 };
 
-constexpr std::array<Ranges, kRounds> kRanges{{
+constexpr std::array<Ranges, kRounds + 1> kRanges{{
     {1, 4, 4, 0.05, 1},
     {0, 2, 2, -1, 1},
     {0, 8, 8, 0.05, 1},
@@ -32,6 +32,7 @@ constexpr std::array<Ranges, kRounds> kRanges{{
     {8, 33, 32, 0.05, 1},
     {0, 2, 2, 0.05, 1, true},
     {0, 1, 1, -1, 1, true},
+    {512, 513, 256, 0.05, 1},
 }};
 
 class Seeder {
@@ -58,8 +59,11 @@ class Seeder {
       const uint32_t cell = points ? vertex : vertex / kCorners.size();
       const std::array<float, 2> corner = points ? std::array{0.5F, 0.5F} : kCorners.at(vertex % kCorners.size());
       const auto w = static_cast<float>(1 + random_.below(8)) / 8 + 0.5F;
-      const auto clip = [&](uint32_t index, float part) { return ((index + part) * 2 / kCellsPerRow - 1) * w; };
-      coordinates.insert(coordinates.end(), {clip(cell % kCellsPerRow, corner[0]), clip(cell / kCellsPerRow, corner[1]),
+      const auto clip = [&](uint32_t index, float part, float size) {
+        return ((index + part) * kCellSide * 2 / size - 1) * w;
+      };
+      coordinates.insert(coordinates.end(), {clip(cell % kCellsPerRow, corner[0], kImageWidth),
+                                             clip(cell / kCellsPerRow, corner[1], kImageHeight),
                                              static_cast<float>(random_.between(0.1, 0.9)) * w, w});
     }
     return bytesOf(coordinates);
@@ -114,7 +118,7 @@ Contents nudgeFloats(const Plan& plan, Contents inputs, uint64_t seed) {
     for (const Field& field : plan.setup.resources[i].layout.fields) {
       for (size_t element = 0; field.type == kF32 && element < field.count(); ++element) {
         uint8_t* place = &inputs[i][field.offsetOf(element)];
-        const double factor = 1 + random.between(-0x1p-21, 0x1p-21);
+        const double factor = 1 + random.between(-0x1p-20, 0x1p-20);
         storeBits(place, kF32, fromNumber(kF32, toNumber(kF32, loadBits(place, kF32)) * factor));
       }
     }

@@ -6,6 +6,8 @@ namespace spvrun {
 
 /// The number of input sets for one comparison. Compiling costs far more than running, so there can be many.
 inline constexpr unsigned kRounds = 12;
+/// One more, with parameters so large that nested loops may take long. For shaders that write nothing on less.
+inline constexpr unsigned kLargeRound = kRounds;
 
 /// One set of seeded inputs.
 struct Round {

@@ -108,7 +108,7 @@ class Planner {
                             return resource.kind == ResourceKind::StorageImage;
                           });
     const auto groups = [](uint32_t span, uint32_t size) { return std::max(2U, span / std::max(size, 1U)); };
-    const Launch planar{groups(kImageSide, x), groups(kImageSide, y), z > 1 ? 2U : 1U};
+    const Launch planar{groups(kImageWidth, x), groups(kImageHeight, y), z > 1 ? 2U : 1U};
     plan_.launch = options_.groups.value_or(isPlanar ? planar : Launch{groups(256, x), 1, planar[2]});
   }
 
@@ -161,7 +161,7 @@ class Planner {
       target.layout.fields.push_back({"pixel[][], " + slot.name + "[]",
                                       widened(slot.type),
                                       slot.component * 4,
-                                      {{kImageSide, kImageSide * 16}, {kImageSide, 16}, {slot.count, 4}}});
+                                      {{kImageHeight, kImageWidth * 16}, {kImageWidth, 16}, {slot.count, 4}}});
     }
     add(target, Source::Given, filled(target, kUnwritten));
   }
@@ -179,7 +179,7 @@ class Planner {
 
     // The depth buffer shows which fragments were discarded, so it is compared first.
     Resource depth = imageResource(ResourceKind::DepthTarget, depthFormat());
-    depth.layout = Layout::packed(kF32, {kImageSide, kImageSide});
+    depth.layout = Layout::packed(kF32, {kImageHeight, kImageWidth});
     depth.layout.fields[0].path = "pixel[][]";
     add(depth, Source::Given, filled(depth, 1));
     for (const auto& [location, slots] : unite(first_.outputs, second_.outputs)) {

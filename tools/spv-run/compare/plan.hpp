@@ -28,8 +28,8 @@ Plan makePlan(const Interface& first, const Interface& second, const CompareOpti
 
 /// The side of the squares that tile the framebuffer, each two triangles or one point.
 inline constexpr uint32_t kCellSide = 8;
-inline constexpr uint32_t kCellsPerRow = kImageSide / kCellSide;
-inline constexpr uint32_t kCells = kCellsPerRow * kCellsPerRow;
+inline constexpr uint32_t kCellsPerRow = kImageWidth / kCellSide;
+inline constexpr uint32_t kCells = kCellsPerRow * (kImageHeight / kCellSide);
 inline constexpr uint32_t kVertices = kCells * 6;
 
 }  // namespace spvrun

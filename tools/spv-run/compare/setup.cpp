@@ -35,9 +35,9 @@ Bytes backWith(Resource& resource, Bytes bytes) {
 const Buffer* findBuffer(const std::vector<Buffer>& buffers, const Resource& resource) {
   const Buffer* found = nullptr;
   for (const Buffer& buffer : buffers) {
-    if (!resource.hasDescriptor() || buffer.binding != resource.binding) continue;
+    if (resource.kind == ResourceKind::PushConstants || buffer.binding != resource.binding) continue;
     if (found != nullptr) throw RunError("binding " + buffer.binding.text() + " is given twice");
-    if (!resource.isBuffer()) throw RunError(resource.description() + " is not a buffer");
+    if (resource.hasDescriptor() && !resource.isBuffer()) throw RunError(resource.description() + " is not a buffer");
     if (buffer.isResult && !resource.isOutput()) throw RunError(resource.description() + " cannot hold a result");
     found = &buffer;
   }

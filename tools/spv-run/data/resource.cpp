@@ -10,9 +10,12 @@ uint32_t Image::levels() const { return mipmapped ? std::bit_width(extent(0)[0])
 uint32_t Image::layers() const { return (dim == ImageDim::Cube ? 6 : 1) * (arrayed ? 3 : 1); }
 
 std::array<uint32_t, 3> Image::extent(uint32_t level) const {
-  const bool isSmall = dim == ImageDim::Volume || dim == ImageDim::Cube;
-  const uint32_t side = std::max((isSmall ? kImageSide / 4 : kImageSide) >> level, 1U);
-  return {side, dim == ImageDim::Line ? 1 : side, dim == ImageDim::Volume ? side : 1};
+  // In the order of ImageDim.
+  static constexpr auto kExtents = std::to_array<std::array<uint32_t, 3>>(
+      {{kImageWidth, 1, 1}, {kImageWidth, kImageHeight, 1}, {8, 6, 4}, {8, 8, 1}});
+  std::array<uint32_t, 3> sides = kExtents.at(static_cast<size_t>(dim));
+  for (uint32_t& side : sides) side = std::max(side >> level, 1U);
+  return sides;
 }
 
 size_t Image::texels(uint32_t level) const {

@@ -32,8 +32,9 @@ enum class ResourceKind : uint8_t {
 
 enum class ImageDim : uint8_t { Line, Plane, Volume, Cube };
 
-/// The side of the framebuffer and of two-dimensional images.
-inline constexpr uint32_t kImageSide = 32;
+/// The size of the framebuffer and of two-dimensional images. It is not square, so that swapped axes show.
+inline constexpr uint32_t kImageWidth = 32;
+inline constexpr uint32_t kImageHeight = 24;
 
 struct TexelFormat {
   uint32_t vulkanFormat = 0;

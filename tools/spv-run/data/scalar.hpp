@@ -31,6 +31,7 @@ struct ScalarType {
 inline constexpr ScalarType kU32{ScalarKind::Unsigned, 32};
 inline constexpr ScalarType kI32{ScalarKind::Signed, 32};
 inline constexpr ScalarType kF32{ScalarKind::Float, 32};
+inline constexpr ScalarType kAddress{ScalarKind::Address, 64};
 
 /// Reads one of u8 to u64, i8 to i64 and f16 to f64.
 std::optional<ScalarType> parseScalarType(std::string_view text);

@@ -62,13 +62,13 @@ Interface reflect(Code module, const EntryPoint& entryPoint, const std::vector<S
   return interface;
 }
 
-std::vector<SpecValue> otherSpecialization(const std::vector<SpecConstant>& defaults) {
+std::vector<SpecValue> otherSpecialization(const std::vector<SpecConstant>& defaults, unsigned step) {
   std::vector<SpecValue> values;
   for (const SpecConstant& spec : defaults) {
     const double value = toNumber(spec.type, spec.bits);
-    uint64_t bits = value > 1 ? spec.bits - 1 : fromNumber(spec.type, value + 1);
-    if (spec.type.isFloat()) bits = fromNumber(spec.type, value * 0.5 + 0.25);
-    if (spec.isBool) bits = spec.bits == 0 ? 1 : 0;
+    uint64_t bits = value > step ? spec.bits - step : fromNumber(spec.type, value + step);
+    if (spec.type.isFloat()) bits = fromNumber(spec.type, value * 0.5 + 0.25 * step);
+    if (spec.isBool) bits = spec.bits ^ (values.size() % step == 0 ? 1 : 0);
     values.push_back({spec.id, formatScalar(spec.type, bits)});
   }
   return values;

@@ -51,7 +51,8 @@ Interface reflect(Code module, const EntryPoint& entryPoint, const std::vector<S
 /// Adds a resource to a list, or joins it with the one that shares its binding. Throws RunError if they conflict.
 void addResource(std::vector<Resource>& resources, const Resource& resource);
 
-/// A neighbouring value for each constant. Sizes shrink by one where they can, so they stay within the device's limits.
-std::vector<SpecValue> otherSpecialization(const std::vector<SpecConstant>& defaults);
+/// A value near each constant's default, `step` away for integers. Sizes shrink where they can, so that they stay
+/// within the device's limits. Step 1 flips all booleans, step 2 every second one.
+std::vector<SpecValue> otherSpecialization(const std::vector<SpecConstant>& defaults, unsigned step = 1);
 
 }  // namespace spvrun

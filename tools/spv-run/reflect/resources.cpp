@@ -188,7 +188,7 @@ class ResourceReader {
   Field leafField(const Part& part) {
     Field field = part.field;
     if (part.type->isAnyPointer()) {
-      field.type = {ScalarKind::Address, 64};
+      field.type = kAddress;
       field.pointee = std::find(pointees_.begin(), pointees_.end(), part.type) - pointees_.begin();
       if (field.pointee == pointees_.size()) pointees_.push_back(part.type);
       return field;

@@ -5,8 +5,8 @@
 namespace spvrun {
 namespace {
 
-constexpr VkRect2D kArea{{0, 0}, {kImageSide, kImageSide}};
-constexpr VkViewport kViewport{0, 0, kImageSide, kImageSide, 0, 1};
+constexpr VkRect2D kArea{{0, 0}, {kImageWidth, kImageHeight}};
+constexpr VkViewport kViewport{0, 0, kImageWidth, kImageHeight, 0, 1};
 constexpr VkAttachmentReference kUnused{VK_ATTACHMENT_UNUSED, VK_IMAGE_LAYOUT_GENERAL};
 
 void refer(std::vector<VkAttachmentReference>& references, const Resource& resource, uint32_t limit,
@@ -92,8 +92,8 @@ void RenderPass::createPass(Objects& objects, const std::vector<Resource>& resou
                                             .renderPass = pass_,
                                             .attachmentCount = pass.attachmentCount,
                                             .pAttachments = views.data(),
-                                            .width = kImageSide,
-                                            .height = kImageSide,
+                                            .width = kImageWidth,
+                                            .height = kImageHeight,
                                             .layers = 1};
   framebuffer_ = objects.make(vkCreateFramebuffer, vkDestroyFramebuffer, framebuffer, "create a framebuffer");
 }

@@ -77,7 +77,7 @@ struct Rig::State {
       const Resource& resource = setup.resources[i];
       if (resource.kind == ResourceKind::PushConstants) {
         vkCmdPushConstants(commands, descriptors.layout, VK_SHADER_STAGE_ALL, 0, resource.size, inputs[i].data());
-      } else {
+      } else if (allocations[i].mapped != nullptr) {
         std::copy_n(inputs[i].begin(), resource.size, allocations[i].mapped);
         allocations[i].recordUpload(commands, resource);
       }
