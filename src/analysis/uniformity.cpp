@@ -112,8 +112,7 @@ class Uniformity::Solver {
     for (const Block* block : flow_.blocks()) {
       const Block* header = flow_.enclosingHeader(block);
       const std::uint32_t splitAt = header ? result_.constructs_[header].splitAt : functionSplitAt_;
-      result_.uniformBlocks_[block] = (!header || result_.uniformBlocks_[header]) && flow_.position(block) <= splitAt &&
-                                      !(block->isLoopHeader() && result_.isSplit(block));
+      result_.enteredTogether_[block] = (!header || result_.isUniformBlock(header)) && flow_.position(block) <= splitAt;
     }
   }
 
@@ -127,7 +126,7 @@ class Uniformity::Solver {
 };
 
 Uniformity::Uniformity(const Function& function, const Aliasing& aliasing, const InstructionSet& stableLoads)
-    : flow_(controlFlowOf(function)), divergent_(function.module()), constructs_(function), uniformBlocks_(function) {
+    : flow_(controlFlowOf(function)), divergent_(function.module()), constructs_(function), enteredTogether_(function) {
   Solver(*this, function).run(aliasing, stableLoads);
 }
 

@@ -14,7 +14,11 @@ class Uniformity {
   Uniformity(const Function& function, const Aliasing& aliasing, const InstructionSet& stableLoads);
 
   /// Whether all invocations run `block` together, or none does: the condition for a barrier.
-  bool isUniformBlock(const Block* block) const { return uniformBlocks_[block]; }
+  bool isUniformBlock(const Block* block) const {
+    return isEnteredTogether(block) && !(block->isLoopHeader() && isSplit(block));
+  }
+  /// The same, but of a loop header it only speaks of the first trip.
+  bool isEnteredTogether(const Block* block) const { return enteredTogether_[block]; }
   /// Whether the invocations that are in `block` together see the same `value` there. That also asks that they left
   /// the loops around its definition together.
   bool isUniformAt(const Instruction* value, const Block* block) const;
@@ -35,7 +39,7 @@ class Uniformity {
   std::shared_ptr<const ControlFlow> flow_;
   InstructionSet divergent_;
   BlockMap<Construct> constructs_;
-  BlockMap<bool> uniformBlocks_;
+  BlockMap<bool> enteredTogether_;
 };
 
 }  // namespace spvopt

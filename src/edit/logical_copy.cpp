@@ -13,23 +13,6 @@ std::uint32_t memberTypeCount(const Type& type) {
   return type.isStruct() ? type.memberCount() : type.memberCount() > 0;
 }
 
-/// The distinct types that `root` is made of, and itself, each after its members.
-std::vector<Type*> partsInsideOut(const Module& module, Type* root) {
-  std::vector<Type*> parts;
-  InstructionSet seen(module);
-  std::vector<std::pair<Type*, std::uint32_t>> open{{root, 0}};
-  while (!open.empty()) {
-    auto& [type, next] = open.back();
-    if (next == memberTypeCount(*type)) {
-      parts.push_back(type);
-      open.pop_back();
-    } else if (Type* member = type->member(next++); seen.insert(member)) {
-      open.emplace_back(member, 0);
-    }
-  }
-  return parts;
-}
-
 Instruction* copyByMembers(Builder& builder, Instruction* value, Type* type) {
   struct Open {
     Instruction* source;
@@ -53,6 +36,22 @@ Instruction* copyByMembers(Builder& builder, Instruction* value, Type* type) {
 }
 
 }  // namespace
+
+std::vector<Type*> partsInsideOut(const Module& module, Type* root) {
+  std::vector<Type*> parts;
+  InstructionSet seen(module);
+  std::vector<std::pair<Type*, std::uint32_t>> open{{root, 0}};
+  while (!open.empty()) {
+    auto& [type, next] = open.back();
+    if (next == memberTypeCount(*type)) {
+      parts.push_back(type);
+      open.pop_back();
+    } else if (Type* member = type->member(next++); seen.insert(member)) {
+      open.emplace_back(member, 0);
+    }
+  }
+  return parts;
+}
 
 bool isPlainData(const Module& module, Type* type) {
   if (!type->allowsPhi() || type->hasUnknownSize()) return false;
@@ -98,11 +97,16 @@ Instruction* copyLogical(Builder& builder, Instruction* value, Type* type) {
 }
 
 Instruction* filledConstant(Module& module, Type* type, std::uint64_t bits) {
+  return filledConstant(module, type, [bits](const Type& /*scalar*/) { return bits; });
+}
+
+Instruction* filledConstant(Module& module, Type* type, const std::function<std::uint64_t(const Type&)>& bitsOf) {
   InstructionMap<Instruction*> constants(module);
   for (Type* part : partsInsideOut(module, type)) {
     std::vector<Operand> members;
     for (std::uint32_t i = 0; i < part->memberCount(); ++i) members.emplace_back(constants.get(part->member(i)));
-    constants[part] = part->isScalar() ? scalarConstant(module, part, bits) : compositeConstant(module, part, members);
+    constants[part] =
+        part->isScalar() ? scalarConstant(module, part, bitsOf(*part)) : compositeConstant(module, part, members);
   }
   return constants[type];
 }

@@ -2,9 +2,14 @@
 
 // Types that differ only in their layout, as a struct in a buffer does from the same struct in a local variable.
 
+#include <functional>
+
 #include "edit/builder.hpp"
 
 namespace spvopt {
+
+/// The distinct types that `root` is made of, and itself, each after its members.
+std::vector<Type*> partsInsideOut(const Module& module, Type* root);
 
 /// Whether values of `type` are numbers of a known count that may be kept in any storage.
 bool isPlainData(const Module& module, Type* type);
@@ -17,5 +22,7 @@ Instruction* copyLogical(Builder& builder, Instruction* value, Type* type);
 
 /// A constant of an isPlainData() type with `bits` in each of its scalars.
 Instruction* filledConstant(Module& module, Type* type, std::uint64_t bits);
+/// The same with the bits that `bitsOf` gives for each scalar type.
+Instruction* filledConstant(Module& module, Type* type, const std::function<std::uint64_t(const Type&)>& bitsOf);
 
 }  // namespace spvopt

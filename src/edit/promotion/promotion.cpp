@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "edit/interface.hpp"
 #include "edit/logical_copy.hpp"
 #include "edit/pass_error.hpp"
 #include "edit/promotion/callback_builder.hpp"
@@ -29,21 +30,6 @@ std::string nameOf(const Instruction& source) {
 bool suits(StorageClass storageClass, promotion::Storage wanted) {
   if (wanted == promotion::Storage::Workgroup) return storageClass == StorageClass::Workgroup;
   return storageClass == StorageClass::Function || storageClass == StorageClass::Private;
-}
-
-/// From SPIR-V 1.4 on, an entry point lists every global variable that it uses. It may list more.
-void listInInterfaces(const Function& user, Instruction* variable) {
-  Module& module = user.module();
-  if (module.header.version < spirvVersion(1, 4)) return;
-  bool isEntryPoint = false;
-  for (const Instruction* entryPoint : module.entryPoints()) isEntryPoint |= entryPoint->operand(1) == &user;
-  for (Instruction* entryPoint : module.entryPoints()) {
-    if (isEntryPoint && entryPoint->operand(1) != &user) continue;
-    const Operands listed = entryPoint->operands();
-    if (std::find(listed.begin(), listed.end(), Operand(variable)) == listed.end()) {
-      module.appendOperands(entryPoint, {variable});
-    }
-  }
 }
 
 }  // namespace
