@@ -71,8 +71,9 @@ int run(int argc, char** argv) {
   Request request;
   Texts texts;
   addInputOptions(app, request, texts);
-  CLI::Option* compare = app.add_flag("--compare", "Run two modules on seeded inputs and report the first difference");
-  CLI::Option* exact = app.add_flag("--exact", "Floats must have the same bits")->needs(compare);
+  CLI::Option* compare =
+      app.add_flag("--compare")->description("Run two modules on seeded inputs and report the first difference");
+  CLI::Option* exact = app.add_flag("--exact")->description("Floats must have the same bits")->needs(compare);
   app.add_option("--tolerance", request.tolerance.relative, "How far floats may differ (default 1e-4)")
       ->type_name("T")
       ->check(CLI::Range(0.0, 1.0).description(""))
@@ -84,8 +85,9 @@ int run(int argc, char** argv) {
       ->excludes(compare);
   app.add_flag("--traffic", request.traffic, "Count loads, stores and accesses out of bounds")->excludes(compare);
   app.add_flag("--time", request.time, "Print the kernel's time")->excludes(compare);
-  const CLI::Option* skipValidation = app.add_flag("--skip-validation", "Hand modules to the driver unchecked");
-  const CLI::Option* list = app.add_flag("--list-devices", "List the Vulkan devices");
+  const CLI::Option* skipValidation =
+      app.add_flag("--skip-validation")->description("Hand modules to the driver unchecked");
+  const CLI::Option* list = app.add_flag("--list-devices")->description("List the Vulkan devices");
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& success) {
