@@ -9,6 +9,14 @@
 namespace spvopt {
 
 bool mem2reg(Function& function, PassContext& context);
+bool inlineFunctions(Module& module, PassContext& context);
+bool simplify(Function& function, PassContext& context);
+bool propagateConstants(Function& function, PassContext& context);
+bool splitPhis(Function& function, PassContext& context);
+bool simplifyCfg(Function& function, PassContext& context);
+bool threadBranches(Function& function, PassContext& context);
+bool convertIfs(Function& function, PassContext& context);
+bool unrollLoops(Function& function, PassContext& context);
 bool eliminateDeadCode(Function& function, PassContext& context);
 bool removeDeadGlobals(Module& module, PassContext& context);
 

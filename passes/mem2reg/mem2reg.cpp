@@ -12,6 +12,7 @@
 
 #include "edit/composites.hpp"
 #include "edit/dead_code.hpp"
+#include "edit/ssa_repair.hpp"
 #include "ir/constants.hpp"
 #include "passes/mem2reg/promotion.hpp"
 #include "passes/passes.hpp"
@@ -72,6 +73,7 @@ bool mem2reg(Function& function, PassContext& /*context*/) {
     if (round.movedHandles) {
       forwardHandles(function);
       removeDeadInstructions(function);
+      repairSsa(function);
     } else if (!round.uncoveredIndex) {
       break;
     }

@@ -2,6 +2,7 @@
 
 #include "edit/pass_hooks.hpp"
 #include "ir/module.hpp"
+#include "passes/inline/inliner.hpp"
 #include "passes/passes.hpp"
 
 namespace spvopt {
@@ -27,6 +28,14 @@ bool PassManager::run(FunctionPass pass, Function& function) {
 
 bool PassManager::run(ModulePass pass, Module& module) {
   return manage(pass, nullptr, [&] { return pass(module, context_); });
+}
+
+bool PassManager::run(Inliner& inliner, Function& caller) {
+  return manage(inlineFunctions, &caller, [&] {
+    const bool changed = inliner.inlineInto(caller);
+    finishPass(caller);
+    return changed;
+  });
 }
 
 bool PassManager::runOnEachFunction(FunctionPass pass, Module& module) {

@@ -9,6 +9,8 @@
 
 namespace spvopt {
 
+class Inliner;
+
 /// Is told of each pass that has run.
 class PassObserver {
  public:
@@ -29,6 +31,7 @@ class PassManager {
   // Each returns whether the pass changed anything.
   bool run(FunctionPass pass, Function& function);
   bool run(ModulePass pass, Module& module);
+  bool run(Inliner& inliner, Function& caller);
   bool runOnEachFunction(FunctionPass pass, Module& module);
 
   /// Runs a row of the pass table, as its flag does.

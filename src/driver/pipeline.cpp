@@ -1,18 +1,98 @@
 #include "driver/pipeline.hpp"
 
+#include <algorithm>
+
 #include "driver/pass_manager.hpp"
-#include "ir/module.hpp"
-#include "passes/context.hpp"
+#include "passes/inline/inliner.hpp"
 #include "passes/passes.hpp"
 
 namespace spvopt {
 namespace {
 
+/// Each round is linear, and real shaders settle in three or four. The limit keeps the rest linear too.
+constexpr int kMostRounds = 12;
+
+/// Runs passes on one function, and skips those that have nothing new to look at.
+class FunctionPasses {
+ public:
+  FunctionPasses(PassManager& passes, Function& function) : passes_(passes), function_(function) {}
+
+  bool run(FunctionPass pass) {
+    if (std::find(settled_.begin(), settled_.end(), pass) != settled_.end()) return false;
+    const bool changed = passes_.run(pass, function_);
+    if (changed) settled_.clear();
+    if (!changed || pass == eliminateDeadCode || pass == mem2reg) settled_.push_back(pass);
+    return changed;
+  }
+
+ private:
+  PassManager& passes_;
+  Function& function_;
+  std::vector<FunctionPass> settled_;  // Those that would find nothing in the function as it is.
+};
+
+/// The passes that do most of the work, and leave the plain code that the others look for.
+void normalize(FunctionPasses& passes) {
+  passes.run(mem2reg);
+  passes.run(simplify);
+  if (passes.run(splitPhis)) passes.run(simplify);
+  passes.run(eliminateDeadCode);
+  passes.run(simplifyCfg);
+}
+
+bool optimizeMemory(FunctionPasses& passes) {
+  bool changed = passes.run(splitAggregates);
+  changed |= passes.run(forwardCopies);
+  changed |= passes.run(eliminateRedundantLoads);
+  changed |= passes.run(eliminateDeadStores);
+  return changed;
+}
+
+/// A select hides the constants that threading needs, so branches are flattened only once no edge can be threaded.
+bool reshapeControlFlow(FunctionPasses& passes) {
+  bool changed = passes.run(propagateConstants);
+  changed |= passes.run(unrollLoops);
+  return changed || passes.run(threadBranches) || passes.run(convertIfs);
+}
+
+/// These judge by what is used, so they wait until all else is gone.
+bool trim(FunctionPasses& passes) {
+  bool changed = passes.run(promoteOutputs);
+  changed |= passes.run(removeDeadLanes);
+  changed |= passes.run(narrowLoads);
+  return changed || passes.run(vectorizeScalars);
+}
+
+void cleanUp(PassManager& manager, Function& function) {
+  FunctionPasses passes(manager, function);
+  for (int round = 1;; ++round) {
+    const std::uint64_t cfgVersion = function.cfgVersion();
+    normalize(passes);
+    if (round == kMostRounds) return;
+    bool changed = optimizeMemory(passes);
+    changed |= reshapeControlFlow(passes);
+    if (!changed && cfgVersion == function.cfgVersion() && !trim(passes)) return;
+  }
+}
+
+void cleanUpAll(PassManager& passes, Module& module) {
+  for (Function* function : module.functions()) {
+    if (function->hasBody()) cleanUp(passes, *function);
+  }
+}
+
 void optimize(PassManager& passes, Module& module) {
   passes.run(foldSpecConstants, module);
-  passes.runOnEachFunction(mem2reg, module);
-  passes.runOnEachFunction(eliminateDeadCode, module);
+  for (Inliner inliner(module, passes.context()); Function* function = inliner.next();) {
+    passes.run(inliner, *function);
+    cleanUp(passes, *function);
+  }
   passes.run(removeDeadGlobals, module);
+  if (passes.run(removeUnreadStores, module)) {
+    cleanUpAll(passes, module);
+    passes.run(removeDeadGlobals, module);
+  }
+  passes.run(compactIds, module);
 }
 
 }  // namespace

@@ -21,16 +21,25 @@ bool filterIncoming(Instruction* phi, Predicate keep) {
   return true;
 }
 
-/// Leaves only what the structure needs of an unreachable block: a branch back to `loop`, or else nothing.
-bool emptyOut(Block* block, Block* loop) {
+/// Where an unreachable block that the structure needs must lead, or null for nowhere. A continue construct may have
+/// no dead ends, so there it goes on to the end of the construct around it.
+Block* onwardTarget(const ControlFlow& flow, const Block* block) {
+  if (Block* loop = flow.loopContinuingAt(block)) return loop;
+  if (!flow.isInContinueConstruct(block)) return nullptr;
+  Block* header = flow.enclosingHeader(block);
+  if (!header->isLoopHeader()) return header->merge();
+  return flow.position(block) < flow.position(header->continueTarget()) ? header->continueTarget() : header;
+}
+
+bool emptyOut(Block* block, Block* target) {
   const Instruction* first = *block->allInstructions();
-  const bool isEmpty = loop ? first->is(Op::Branch) && first->operand(0) == loop : first->is(Op::Unreachable);
+  const bool isEmpty = target ? first->is(Op::Branch) && first->operand(0) == target : first->is(Op::Unreachable);
   if (isEmpty && !block->merge()) return false;
   for (Instruction* instruction : block->allInstructions()) instruction->erase();
   block->clearMerge();
   Builder builder = Builder::atEnd(block);
-  if (loop) {
-    builder.branch(loop);
+  if (target) {
+    builder.branch(target);
   } else {
     builder.emit(Op::Unreachable, nullptr, {});
   }
@@ -43,7 +52,7 @@ bool removeUnreachableBlocks(Function& function) {
   for (Block* block : function.blocks()) {
     if (flow->isReachable(block)) continue;
     if (flow->isInLayout(block)) {
-      changed |= emptyOut(block, flow->loopContinuingAt(block));
+      changed |= emptyOut(block, onwardTarget(*flow, block));
     } else {
       function.eraseBlock(block);
       changed = true;
@@ -52,28 +61,46 @@ bool removeUnreachableBlocks(Function& function) {
   return changed;
 }
 
+/// Leaves each phi one entry for each predecessor, with an undefined value from the unreachable ones.
 bool prunePhis(Function& function) {
   const auto flow = controlFlowOf(function);
   Module& module = function.module();
   BlockMap<const Block*> leadsTo(function);
+  BlockMap<const Instruction*> lastPhi(function);
   bool changed = false;
   for (const Block* block : flow->blocks()) {
     if (!block->hasPhis()) continue;
     const Blocks predecessors = flow->predecessors(block);
     for (const Block* predecessor : predecessors) leadsTo[predecessor] = block;
-    // After removeUnreachableBlocks(), only an emptied continue target can be one, and it comes last.
-    Block* unreachable = flow->isReachable(predecessors.back()) ? nullptr : predecessors.back();
     for (Instruction* phi : block->phis()) {
       changed |= filterIncoming(phi, [&](const Instruction* value, const Block* predecessor) {
-        return leadsTo[predecessor] == block && (predecessor != unreachable || value->is(Op::Undef));
+        if (leadsTo[predecessor] != block || !(flow->isReachable(predecessor) || value->is(Op::Undef))) return false;
+        return std::exchange(lastPhi[predecessor], phi) != phi;
       });
-      if (unreachable && phi->operandCount() < 2 * predecessors.size()) {
-        module.appendOperands(phi, {undefValue(module, phi->type()), unreachable});
+      for (Block* predecessor : predecessors) {
+        if (lastPhi[predecessor] == phi) continue;
+        if (flow->isReachable(predecessor)) phi->fail("lacks a value for a predecessor of its block");
+        module.appendOperands(phi, {undefValue(module, phi->type()), predecessor});
+        changed = true;
       }
-      if (phi->operandCount() != 2 * predecessors.size()) phi->fail("does not match the predecessors of its block");
     }
   }
   return changed;
+}
+
+/// splitBlockBefore() without the care for phis.
+Block* moveTailToNewBlock(Instruction* first) {
+  Block* head = first->block();
+  Block* tail = head->function()->addBlock();
+  for (Instruction* instruction : ListRange<Instruction>(first)) tail->append(instruction);
+  if (head->isSelectionHeader()) moveMerge(head, tail);
+  if (head->continueTarget() == head) {
+    for (const Block* successor : tail->successors()) {
+      if (successor == head) head->setMerge(head->merge(), tail);
+    }
+  }
+  Builder::atEnd(head, first->location()).branch(tail);
+  return tail;
 }
 
 }  // namespace
@@ -93,23 +120,35 @@ void renamePredecessor(Block* target, const Block* from, Block* to) {
   }
 }
 
+void moveMerge(Block* from, Block* to) {
+  to->setMerge(from->merge(), from->continueTarget());
+  to->function()->module().rewrite(to, Op::Label, from->operands());
+  from->clearMerge();
+}
+
 Block* splitBlockBefore(Instruction* first) {
-  Block* head = first->block();
-  Function& function = *head->function();
-  Block* tail = function.addBlock();
-  for (Instruction* instruction : ListRange<Instruction>(first)) tail->append(instruction);
-  const Block* last = nullptr;
-  for (Block* successor : tail->successors()) {
-    if (std::exchange(last, successor) != successor) renamePredecessor(successor, head, tail);
-    if (successor == head && head->continueTarget() == head) head->setMerge(head->merge(), tail);
-  }
-  if (head->isSelectionHeader()) {
-    tail->setMerge(head->merge());
-    function.module().rewrite(tail, Op::Label, head->operands());
-    head->clearMerge();
-  }
-  Builder::atEnd(head, first->location()).branch(tail);
+  const Block* head = first->block();
+  Block* tail = moveTailToNewBlock(first);
+  for (Block* successor : tail->successors()) renamePredecessor(successor, head, tail);
   return tail;
+}
+
+Block* BlockSplitter::splitBefore(Instruction* first) {
+  Instruction*& terminator = terminators_[first->block()];
+  if (!terminator) terminator = first->block()->terminator();
+  hasSplit_ = true;
+  return moveTailToNewBlock(first);
+}
+
+void BlockSplitter::finish() {
+  if (!hasSplit_) return;
+  for (const Block* block : function_.blocks()) {
+    for (Instruction* phi : block->phis()) {
+      for (std::uint32_t i = 1; i < phi->operandCount(); i += 2) {
+        if (const Instruction* moved = terminators_[phi->blockOperand(i)]) phi->setOperand(i, moved->block());
+      }
+    }
+  }
 }
 
 Block* splitEdge(Block* from, Block* to) {

@@ -5,7 +5,7 @@
 // An edge may also be dropped without a thought for phis or for what becomes unreachable: tidyControlFlow() repairs
 // both for the whole function at once, which keeps the cost linear where a block has very many predecessors.
 
-#include "ir/module.hpp"
+#include "ir/side_table.hpp"
 
 namespace spvopt {
 
@@ -18,6 +18,23 @@ void renamePredecessor(Block* target, const Block* from, Block* to);
 /// A selection's merge goes with the branch. A loop header stays the header; if it was a one-block loop, the new block
 /// becomes its continue target.
 Block* splitBlockBefore(Instruction* first);
+
+/// Splits many blocks as splitBlockBefore() does, but mends the phis in one sweep at the end.
+class BlockSplitter {
+ public:
+  explicit BlockSplitter(Function& function) : function_(function), terminators_(function) {}
+
+  Block* splitBefore(Instruction* first);
+  void finish();
+
+ private:
+  Function& function_;
+  BlockMap<Instruction*> terminators_;  // What ended each block before its first split.
+  bool hasSplit_ = false;
+};
+
+/// Makes `to` the header that `from` was, with its control.
+void moveMerge(Block* from, Block* to);
 /// Puts a new, empty block on the edges from `from` to `to`.
 Block* splitEdge(Block* from, Block* to);
 /// Puts a new block before `target` that takes the edges from `sources`, with phis where they bring different values.

@@ -4,11 +4,19 @@
 
 namespace spvopt {
 
-Instruction* findMember(Module& module, Instruction* composite, std::uint32_t member) {
+Instruction* skipInserts(Instruction* composite, std::uint32_t member) {
   constexpr int kMostInserts = 32;
-  for (int step = 0; step < kMostInserts && composite->is(Op::CompositeInsert); ++step) {
-    if (composite->literal(2) == member) return composite->operandCount() == 3 ? composite->operand(0) : nullptr;
+  for (int step = 0; step < kMostInserts && composite->is(Op::CompositeInsert) && composite->literal(2) != member;
+       ++step) {
     composite = composite->operand(1);
+  }
+  return composite;
+}
+
+Instruction* findMember(Module& module, Instruction* composite, std::uint32_t member) {
+  composite = skipInserts(composite, member);
+  if (composite->is(Op::CompositeInsert)) {
+    return composite->literal(2) == member && composite->operandCount() == 3 ? composite->operand(0) : nullptr;
   }
   // A vector may be constructed from smaller vectors, and then has fewer operands than members.
   if (composite->is(Op::CompositeConstruct) && composite->operandCount() == composite->type()->memberCount()) {

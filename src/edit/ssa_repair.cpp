@@ -18,19 +18,26 @@ bool allowsPhi(const Instruction& value) { return value.type()->allowsPhi() || v
 
 class SsaRepair {
  public:
-  explicit SsaRepair(Function& function)
-      : module_(function.module()), definitions_(function), flow_(definitions_.flow()), slots_(module_) {}
+  SsaRepair(Function& function, std::span<const Redefinition> redefinitions)
+      : function_(function),
+        module_(function.module()),
+        definitions_(function),
+        flow_(definitions_.flow()),
+        originals_(module_),
+        redefined_(module_),
+        slots_(module_) {
+    for (const auto& [original, copy] : redefinitions) {
+      originals_[copy] = original;
+      redefined_.insert(original);
+    }
+  }
 
   void run() {
     for (Block* block : flow_.dominatorOrder()) {
       for (Instruction* user : block->instructions()) inspect(user);
     }
     if (brokenUses_.empty()) return;
-
-    Grouped<std::uint32_t>::Entries entries;
-    for (std::uint32_t i = 0; i < brokenUses_.size(); ++i) entries.emplace_back(brokenUses_[i].block->number(), i);
-    const std::size_t blockCount = flow_.blocks()[0]->function()->blockNumberBound();
-    noteEvents({blockCount, entries});
+    noteEvents();
     definitions_.solve();
 
     SsaValues values(module_, definitions_, slotValues_);
@@ -63,9 +70,12 @@ class SsaRepair {
 
   void inspectUse(Instruction* user, std::uint32_t i) {
     Instruction* value = user->operand(i);
-    if (!value->block()) return;
+    // One that is redefined may be gone, with a block that all paths now skip.
+    const bool isRedefined = redefined_.contains(value);
+    if (!value->block() && !isRedefined) return;
     Block* block = user->is(Op::Phi) ? user->blockOperand(i + 1) : user->block();
-    if (value->block() == block || (flow_.dominates(value->block(), block) && !isSameBlockOnly(*value))) return;
+    if (value->block() == block) return;
+    if (!isRedefined && flow_.dominates(value->block(), block) && !isSameBlockOnly(*value)) return;
     if (!allowsPhi(*value) && isRecomputable(*value)) {
       Instruction* copy = module_.clone(*value);
       copy->moveBefore(user->is(Op::Phi) ? block->terminator() : user);
@@ -80,21 +90,37 @@ class SsaRepair {
     brokenUses_.push_back({user, i, block, slots_[value]});
   }
 
-  // No block both defines a value and has a broken use of it, so the order within a block does not matter.
-  void noteEvents(const Grouped<std::uint32_t>& usesIn) {
+  void noteEvents() {
+    Grouped<std::uint32_t>::Entries entries;
+    for (std::uint32_t i = 0; i < brokenUses_.size(); ++i) entries.emplace_back(brokenUses_[i].block->number(), i);
+    const Grouped<std::uint32_t> usesIn(function_.blockNumberBound(), entries);
     for (Block* block : flow_.dominatorOrder()) {
-      for (const std::uint32_t i : usesIn[block->number()]) {
-        brokenUses_[i].event = definitions_.noteRead(brokenUses_[i].slot, block);
-      }
+      const auto noteReads = [&](bool byPhis) {
+        for (const std::uint32_t i : usesIn[block->number()]) {
+          BrokenUse& use = brokenUses_[i];
+          if (use.user->is(Op::Phi) == byPhis) use.event = definitions_.noteRead(use.slot, block);
+        }
+      };
+      noteReads(false);
       for (Instruction* value : block->instructions()) {
-        if (const Slot* slot = slots_.find(value)) writes_.emplace_back(definitions_.noteWrite(*slot, block), value);
+        noteWrite(value, value);
+        if (const Instruction* original = originals_.get(value)) noteWrite(original, value);
       }
+      noteReads(true);
     }
   }
 
+  void noteWrite(const Instruction* original, Instruction* value) {
+    if (const Slot* slot = slots_.find(original))
+      writes_.emplace_back(definitions_.noteWrite(*slot, value->block()), value);
+  }
+
+  Function& function_;
   Module& module_;
   ReachingDefinitions definitions_;
   const ControlFlow& flow_;
+  InstructionMap<const Instruction*> originals_;  // By copy.
+  InstructionSet redefined_;
   InstructionMap<Slot> slots_;
   std::vector<SsaValues::SlotValue> slotValues_;
   std::vector<BrokenUse> brokenUses_;
@@ -109,9 +135,21 @@ bool isRepairable(const Instruction& value) {
          value.is(Op::Variable);
 }
 
-void repairSsa(Function& function) {
+bool isRepairable(std::span<Block* const> blocks) {
+  for (const Block* block : blocks) {
+    for (const Instruction* user : block->instructions()) {
+      const bool mayMove = user->hasType() && !allowsPhi(*user) && isRecomputable(*user);
+      for (const Instruction* value : user->values()) {
+        if (value->block() && (mayMove || value->block() != block) && !isRepairable(*value)) return false;
+      }
+    }
+  }
+  return true;
+}
+
+void repairSsa(Function& function, std::span<const Redefinition> redefinitions) {
   tidyControlFlow(function);
-  SsaRepair(function).run();
+  SsaRepair(function, redefinitions).run();
 }
 
 }  // namespace spvopt

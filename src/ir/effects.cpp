@@ -132,7 +132,8 @@ unsigned arithmeticEffects(const Instruction& instruction) {
   if (instruction.is(Op::CooperativeMatrixReduceNV)) return kUnknown;
   if (isCooperative(*instruction.type())) return kMayFault | kConvergent;
   if (instruction.is(Op::UDiv, Op::SDiv, Op::UMod, Op::SRem, Op::SMod)) return divisionEffects(instruction);
-  if (instruction.is(Op::VectorExtractDynamic, Op::VectorInsertDynamic)) return kMayFault;
+  if (instruction.is(Op::VectorExtractDynamic, Op::VectorInsertDynamic, Op::ConvertFToS, Op::ConvertFToU))
+    return kMayFault;
   if (instruction.type()->containsOpaque()) return kMayFault;
   // Wrapping is undefined behaviour under these two.
   const bool promisesNoWrap =

@@ -1,0 +1,228 @@
+// Inlining.
+//
+// GPUs have no cheap calls, and front ends pass every argument through a variable that only inlining lets mem2reg
+// promote. So everything is inlined, callees first, until a budget says that the call tree is exponential.
+//
+//   uint f(uint x) { if (x == 0) return 1; return x * 2; }     =>     switch (0) { default:
+//   out = f(a);                                                         if (a == 0) { r = 1; break; }
+//                                                                       r = a * 2; }
+//                                                                     out = r;
+
+#include "passes/inline/inliner.hpp"
+
+#include <algorithm>
+
+#include "passes/inline/single_exit.hpp"
+#include "passes/inline/splice.hpp"
+#include "passes/passes.hpp"
+
+namespace spvopt {
+namespace {
+
+// The instructions that inlining may add to one function, and to all, beyond the callees that it uses up. The ceiling
+// keeps the ids of the output within their universal limit.
+constexpr std::uint64_t kBaseBudget = 250'000;
+constexpr std::uint64_t kBudgetPerInstruction = 32;
+constexpr std::uint64_t kFunctionsPerModuleBudget = 4;
+constexpr std::uint64_t kBudgetCeiling = 3'000'000;
+
+Function* calleeOf(const Instruction& call) { return call.operand(0)->asFunction(); }
+
+/// rust-gpu and HLSL front ends make calls that logical addressing forbids, and count on inlining.
+bool needsInlining(const Instruction& call, const Module& module) {
+  if (module.hasCapability(Capability::VariablePointers)) return false;
+  if (call.type()->containsLogicalPointer()) return true;
+  for (const Instruction* argument : call.values(1)) {
+    const Type& type = *argument->type();
+    if (!type.containsLogicalPointer()) continue;
+    if (!type.isPointer() || type.pointee()->containsLogicalPointer()) return true;
+    if (type.storageClass() == StorageClass::UniformConstant) continue;
+    if (type.storageClass() == StorageClass::StorageBuffer &&
+        module.hasCapability(Capability::VariablePointersStorageBuffer))
+      continue;
+    const bool isPassable = type.storageClass() == StorageClass::Function ||
+                            type.storageClass() == StorageClass::Private ||
+                            type.storageClass() == StorageClass::Workgroup;
+    if (!isPassable || !argument->is(Op::Variable, Op::FunctionParameter)) return true;
+  }
+  return false;
+}
+
+/// Whether a parameter has a property that would be lost with it.
+bool parametersMatter(const Instruction& call, const Function& callee) {
+  for (std::size_t i = 0; i < callee.parameters().size(); ++i) {
+    const Instruction* parameter = callee.parameters()[i];
+    if (!parameter->isDecorated()) continue;
+    const Instruction* source = call.operand(i + 1);
+    while (source->isAccessChain()) source = source->operand(0);
+    for (const Annotation& annotation : parameter->annotations()) {
+      if (annotation.isName()) continue;
+      const Decoration decoration = annotation.decoration();
+      if (decoration == Decoration::FuncParamAttr &&
+          FunctionParameterAttribute{annotation.arguments()[0].word()} == FunctionParameterAttribute::ByVal) {
+        return true;
+      }
+      const bool ordersAccesses = decoration == Decoration::Volatile || decoration == Decoration::Coherent;
+      if (ordersAccesses && source->isGlobal() && !source->hasDecoration(decoration)) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Inliner::Inliner(Module& module, PassContext& context)
+    : module_(module),
+      context_(context),
+      graph_(module),
+      facts_(module),
+      functionBudget_(std::min(kBaseBudget + kBudgetPerInstruction * module.indexBound(), kBudgetCeiling)),
+      moduleBudget_(std::min(kFunctionsPerModuleBudget * functionBudget_, kBudgetCeiling)) {
+  for (const Function* function : graph_.bottomUp()) facts_[function].calls = graph_.callCount(function);
+}
+
+// First up the call graph without the functions that have one call, then down it for those of them that stayed.
+Function* Inliner::next() {
+  const std::span<Function* const> order = graph_.bottomUp();
+  while (position_ < 2 * order.size()) {
+    const bool goingUp = position_ < order.size();
+    Function* function = order[goingUp ? position_ : 2 * order.size() - 1 - position_];
+    ++position_;
+    Facts& facts = facts_[function];
+    if (function->isErased() || !function->hasBody() || facts.isVisited) continue;
+    if (goingUp && facts.calls == 1 && !graph_.isRoot(function)) continue;
+    facts.isVisited = true;
+    return function;
+  }
+  return nullptr;
+}
+
+bool Inliner::inlineInto(Function& caller) {
+  caller_ = &caller;
+  callerGrowth_ = 0;
+  changed_ = false;
+  facts_[&caller].isPrepared = false;
+  if (graph_.bottomUp().size() == 1) return false;
+  const bool tidied = tidyControlFlow(caller);
+  const auto flow = controlFlowOf(caller);
+  std::vector<Site> pending;
+  for (Block* block : flow->blocks())
+    pending.push_back(
+        {block, flow->loopOf(block) != nullptr || !module_.isStructured(), flow->isInContinueConstruct(block)});
+  Splicer splicer(caller);
+  while (!pending.empty()) {
+    const Site site = pending.back();
+    pending.pop_back();
+    inlineCallsAt(site, splicer, pending);
+  }
+  splicer.finish();
+  return changed_ || tidied;
+}
+
+void Inliner::inlineCallsAt(const Site& site, Splicer& splicer, std::vector<Site>& pending) {
+  for (Instruction* at = site.block->terminator(); at;) {
+    if (!at->is(Op::FunctionCall) || !shouldInline(*at, *calleeOf(*at), site)) {
+      at = at->previous();
+      continue;
+    }
+    Function& callee = *calleeOf(*at);
+    Instruction* following = at->next();
+    splicer.splice(at, callee, site.isInLoop);
+    changed_ = true;
+    // Go on with the copy, which may have calls of its own.
+    if (following->block() == site.block) {
+      at = following->previous();
+    } else {
+      at = site.block->terminator();
+      const auto flow = controlFlowOf(callee);
+      for (Block* block : flow->blocks()) {
+        pending.push_back({splicer.copyOf(block), site.isInLoop || flow->loopOf(block) != nullptr,
+                           site.isInContinueConstruct || flow->isInContinueConstruct(block)});
+      }
+    }
+    if (--facts_[&callee].calls == 0 && !graph_.isRoot(&callee)) {
+      callee.eraseWithBody();
+    } else {
+      countCopiedCalls(callee);
+    }
+  }
+}
+
+void Inliner::countCopiedCalls(const Function& function) {
+  for (const Block* block : function.blocks()) {
+    for (const Instruction* instruction : block->instructions()) {
+      if (instruction->is(Op::FunctionCall)) ++facts_[instruction->operand(0)].calls;
+    }
+  }
+}
+
+bool Inliner::shouldInline(const Instruction& call, Function& callee, const Site& site) {
+  if (!callee.hasBody() || &callee == caller_ || graph_.isRecursive(&callee) || parametersMatter(call, callee))
+    return false;
+  const bool isNeeded = needsInlining(call, module_);
+  if (hasBit(callee.control(), FunctionControl::DontInline) && !isNeeded) return false;
+  const Facts facts = prepare(callee);
+  // A continue construct may have no way out but its end.
+  if (!facts.hasSingleExit || (site.isInContinueConstruct && !facts.alwaysReturns)) return false;
+  if (facts.calls == 1 && !graph_.isRoot(&callee)) {
+    facts_[caller_].isOverBudget |= facts.isOverBudget;
+    return true;
+  }
+  return (isNeeded || !context_.options.optimizeForSize || paysInSize(call, facts)) && fitsBudget(callee, facts);
+}
+
+// A call costs itself, and a variable with a store and a load for each argument that is passed by address.
+bool Inliner::paysInSize(const Instruction& call, const Facts& callee) const {
+  constexpr std::uint64_t kCostOfPointerArgument = 3;
+  constexpr std::uint64_t kCostOfFunction = 2;
+  std::uint64_t callCost = 1;
+  for (const Instruction* argument : call.values(1)) {
+    if (argument->is(Op::Variable) && !argument->isGlobal()) callCost += kCostOfPointerArgument;
+  }
+  // Its label and its return are not copied.
+  const std::uint64_t copyCost = callee.size - 2;
+  return callee.calls * copyCost <= callee.calls * callCost + callee.size + kCostOfFunction + call.operandCount() - 1;
+}
+
+bool Inliner::fitsBudget(const Function& callee, const Facts& facts) {
+  if (!facts.isOverBudget && callerGrowth_ + facts.size <= functionBudget_ && facts.size <= moduleBudget_) {
+    callerGrowth_ += facts.size;
+    moduleBudget_ -= facts.size;
+    return true;
+  }
+  facts_[caller_].isOverBudget = true;
+  if (!std::exchange(hasWarned_, true)) {
+    context_.warnings.push_back("inlining stopped at its growth budget; calls to " + describeValue(callee) +
+                                " and to the functions above it remain");
+  }
+  return false;
+}
+
+const Inliner::Facts& Inliner::prepare(Function& callee) {
+  Facts& facts = facts_[&callee];
+  if (std::exchange(facts.isPrepared, true)) return facts;
+  tidyControlFlow(callee);
+  facts.hasSingleExit = makeSingleExit(callee);
+  facts.size = 0;
+  bool returns = false;
+  bool aborts = false;
+  const auto flow = controlFlowOf(callee);
+  for (const Block* block : flow->blocks()) {
+    facts.size += block->merge() ? 2 : 1;
+    for ([[maybe_unused]] const Instruction* instruction : block->instructions()) ++facts.size;
+    const bool isReturn = block->terminator()->is(Op::Return, Op::ReturnValue);
+    returns |= isReturn;
+    aborts |= !isReturn && !block->terminator()->is(Op::Branch, Op::BranchConditional, Op::Switch);
+  }
+  facts.alwaysReturns = returns && !aborts;
+  return facts;
+}
+
+bool inlineFunctions(Module& module, PassContext& context) {
+  Inliner inliner(module, context);
+  bool changed = false;
+  while (Function* function = inliner.next()) changed |= inliner.inlineInto(*function);
+  return changed;
+}
+
+}  // namespace spvopt

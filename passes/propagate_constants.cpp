@@ -1,0 +1,163 @@
+// Conditional constant propagation.
+//
+// simplify knows a phi only once it has seen all its inputs, which for a loop is too late. This pass assumes the best
+// instead: that a back edge brings nothing new and that a branch is not taken, until a sweep shows otherwise.
+//
+//   mode = 1;
+//   for (...) { if (mode != 1) mode = 2; }     =>     for (...) { if (false) ...; }
+//   out = mode;                                       out = 1;
+
+#include "analysis/control_flow.hpp"
+#include "edit/cfg_edit.hpp"
+#include "edit/fold/fold.hpp"
+#include "ir/constants.hpp"
+#include "ir/effects.hpp"
+#include "passes/passes.hpp"
+
+namespace spvopt {
+namespace {
+
+/// A change needs one sweep for each back edge that it crosses. Giving up keeps the pass linear.
+constexpr int kMostSweeps = 12;
+
+class ConstantPropagation {
+ public:
+  explicit ConstantPropagation(Function& function)
+      : flow_(controlFlowOf(function)), folder_(function.module()), constants_(function.module()), exits_(function) {
+    exits_[function.entry()].runs = true;
+  }
+
+  bool run() {
+    if (!hasCandidate()) return false;
+    for (int i = 0; i < kMostSweeps; ++i) {
+      sweep();
+      if (!backEdgesBringNews()) return replaceConstants();
+      if (!hasCandidate()) return false;
+    }
+    return false;
+  }
+
+ private:
+  struct Exits {
+    bool runs = false;
+    bool isVisited = false;
+    const Block* onlyTarget = nullptr;
+  };
+
+  bool isLoopEntry(const Block* block) const {
+    for (const Block* source : flow_->predecessors(block)) {
+      if (flow_->isReachable(source) && flow_->position(source) >= flow_->position(block)) return true;
+    }
+    return false;
+  }
+
+  /// Whether a loop has a phi that may yet turn out constant. A counter, which adds to itself, is not worth a try.
+  bool hasCandidate() const {
+    for (const Block* block : flow_->blocks()) {
+      if (!block->hasPhis() || !isLoopEntry(block)) continue;
+      for (const Instruction* phi : block->phis()) {
+        if (constants_.get(phi) != phi && mayStayConstant(*phi)) return true;
+      }
+    }
+    return false;
+  }
+
+  static bool mayStayConstant(const Instruction& phi) {
+    bool hasConstant = false;
+    for (const Instruction* value : phi.values()) {
+      if (value->is(Op::IAdd, Op::ISub) && value->operand(0) == &phi && isConstant(value->operand(1))) return false;
+      hasConstant |= isConstant(value);
+    }
+    return hasConstant;
+  }
+
+  /// Null: not reached yet. A constant: that so far. The value itself: it varies.
+  Instruction* stateOf(Instruction* value) const { return value->block() ? constants_.get(value) : value; }
+
+  bool isTaken(const Block* from, const Block* to) const {
+    return exits_[from].isVisited && (!exits_[from].onlyTarget || exits_[from].onlyTarget == to);
+  }
+
+  Instruction* meet(Instruction* phi) const {
+    Instruction* result = nullptr;
+    for (std::uint32_t i = 0; i < phi->operandCount(); i += 2) {
+      if (!isTaken(phi->blockOperand(i + 1), phi->block()) || phi->operand(i)->is(Op::Undef)) continue;
+      Instruction* state = stateOf(phi->operand(i));
+      if (!state || !isConstant(state) || (result && result != state)) return phi;
+      result = state;
+    }
+    return result ? result : phi;
+  }
+
+  Instruction* evaluate(Instruction* instruction) {
+    if (instruction->is(Op::Phi)) return meet(instruction);
+    bool dependsOnAssumption = false;
+    operands_.clear();
+    for (const Operand& operand : instruction->operands()) {
+      Instruction* state = operand.isLiteral() ? nullptr : stateOf(operand.value());
+      dependsOnAssumption |= state && state != operand.value();
+      operands_.push_back(state ? state : operand);
+    }
+    if (!dependsOnAssumption || !isMergeable(*instruction)) return instruction;
+    Instruction* result = folder_.evaluate(instruction->op(), instruction->type(), operands_, instruction);
+    return result && isConstant(result) ? result : instruction;
+  }
+
+  void sweep() {
+    for (const Block* block : flow_->blocks()) {
+      if (!exits_[block].runs) continue;
+      for (Instruction* instruction : block->instructions()) {
+        if (!instruction->hasType()) continue;
+        const Instruction* before = constants_.get(instruction);
+        if (before == instruction) continue;
+        Instruction* now = evaluate(instruction);
+        constants_[instruction] = before && before != now ? instruction : now;
+      }
+      followBranch(block);
+    }
+  }
+
+  void followBranch(const Block* block) {
+    const Instruction& branch = *block->terminator();
+    const Instruction* selector = branch.is(Op::BranchConditional, Op::Switch) ? stateOf(branch.operand(0)) : nullptr;
+    const Block* onlyTarget = selector ? takenTarget(branch, selector) : nullptr;
+    exits_[block] = {true, true, onlyTarget};
+    for (const Block* successor : block->successors()) exits_[successor].runs |= isTaken(block, successor);
+  }
+
+  bool backEdgesBringNews() const {
+    for (const Block* block : flow_->blocks()) {
+      if (!exits_[block].runs) continue;
+      if (!exits_[block].isVisited) return true;
+      for (Instruction* phi : block->phis()) {
+        if (constants_.get(phi) != phi && meet(phi) != constants_.get(phi)) return true;
+      }
+    }
+    return false;
+  }
+
+  bool replaceConstants() {
+    bool changed = false;
+    for (const Block* block : flow_->blocks()) {
+      for (Instruction* instruction : block->instructions()) {
+        Instruction* state = constants_.get(instruction, instruction);
+        if (state == instruction) continue;
+        instruction->replaceWith(state);
+        changed = true;
+      }
+    }
+    return changed;
+  }
+
+  std::shared_ptr<const ControlFlow> flow_;
+  Folder folder_;
+  InstructionMap<Instruction*> constants_;
+  BlockMap<Exits> exits_;
+  std::vector<Operand> operands_;
+};
+
+}  // namespace
+
+bool propagateConstants(Function& function, PassContext& /*context*/) { return ConstantPropagation(function).run(); }
+
+}  // namespace spvopt

@@ -1,0 +1,288 @@
+// Folding, value numbering and branch folding in one walk down the dominator tree.
+//
+// Each of these feeds the others, so running them as separate passes would take many rounds. Here an instruction is
+// folded with what is known of its operands, looked up among its equals, and a branch that it decides is known to be
+// dead by the time that the phis behind it are reached.
+//
+//   %a = OpIAdd %u32 %x %0
+//   %b = OpIMul %u32 %a %y
+//   %c = OpIMul %u32 %y %x          =>     %b = OpIMul %u32 %x %y
+//   %d = OpIEqual %bool %b %c              OpBranch %same
+//   OpBranchConditional %d %same %other
+
+#include "edit/branch_folding.hpp"
+#include "edit/fold/fold.hpp"
+#include "ir/constants.hpp"
+#include "ir/effects.hpp"
+#include "ir/operation_table.hpp"
+#include "passes/passes.hpp"
+
+namespace spvopt {
+namespace {
+
+bool isCommutative(Op op) {
+  switch (op) {
+  case Op::IAdd:
+  case Op::IMul:
+  case Op::FAdd:
+  case Op::FMul:
+  case Op::BitwiseAnd:
+  case Op::BitwiseOr:
+  case Op::BitwiseXor:
+  case Op::LogicalAnd:
+  case Op::LogicalOr:
+  case Op::LogicalEqual:
+  case Op::LogicalNotEqual:
+  case Op::IEqual:
+  case Op::INotEqual:
+  case Op::FOrdEqual:
+  case Op::FUnordNotEqual: return true;
+  default: return false;
+  }
+}
+
+/// Whether `other` has every decoration of `value`, with NonUniform aside: that one is carried over.
+bool hasDecorationsOf(const Instruction& other, const Instruction& value) {
+  for (const Annotation& annotation : value.annotations()) {
+    if (annotation.isName() || annotation.decoration() == Decoration::NonUniform) continue;
+    const Annotation* match = other.findDecoration(annotation.decoration());
+    const Operands arguments = annotation.arguments();
+    if (!match || match->arguments().size() != arguments.size()) return false;
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      if (!(match->arguments()[i] == arguments[i])) return false;
+    }
+  }
+  return true;
+}
+
+bool haveSameDecorations(const Instruction& a, const Instruction& b) {
+  return (!a.isDecorated() && !b.isDecorated()) || (hasDecorationsOf(a, b) && hasDecorationsOf(b, a));
+}
+
+class Simplifier {
+ public:
+  explicit Simplifier(Function& function)
+      : function_(function),
+        module_(function.module()),
+        flow_(controlFlowOf(function)),
+        folder_(module_),
+        facts_(module_),
+        states_(function) {}
+
+  bool run() {
+    states_[function_.entry()].runs = true;
+    for (Block* block : flow_->dominatorOrder()) {
+      states_[block].isVisited = true;
+      if (states_[block].runs || mayBeEnteredLater(*block)) visit(block);
+    }
+    return foldBranches(function_) || changed_;
+  }
+
+ private:
+  struct BlockState {
+    bool isVisited = false;
+    bool runs = false;
+    /// Where it is known to go, if only to one place.
+    const Block* onlyTarget = nullptr;
+  };
+
+  /// A condition has `value` in all that `region` dominates.
+  struct Fact {
+    const Block* region = nullptr;
+    bool value = false;
+  };
+
+  /// Only a kernel can jump into the middle of a loop.
+  bool mayBeEnteredLater(const Block& block) const {
+    for (const Block* source : flow_->predecessors(&block)) {
+      if (flow_->isReachable(source) && !states_[source].isVisited && !flow_->dominates(&block, source)) return true;
+    }
+    return false;
+  }
+
+  void visit(Block* block) {
+    block_ = block;
+    states_[block].runs = true;
+    learnFromEdge();
+    for (Instruction* instruction : block->instructions()) {
+      if (instruction->is(Op::Phi)) {
+        simplifyPhi(instruction);
+      } else if (instruction->isTerminator()) {
+        simplifyTerminator(instruction);
+      } else {
+        simplifyInstruction(instruction);
+      }
+    }
+
+    const Block* onlyTarget = states_[block].onlyTarget = foldedTarget(*flow_, *block);
+    for (Block* successor : block->successors()) {
+      if (onlyTarget && successor != onlyTarget) continue;
+      states_[successor].runs = true;
+      if (!states_[successor].isVisited) continue;
+      for (Instruction* phi : successor->phis()) simplifyPhi(phi);
+    }
+  }
+
+  void replace(Instruction* instruction, Instruction* value) {
+    instruction->replaceWith(value);
+    changed_ = true;
+  }
+
+  // Conditions.
+
+  void learnFromEdge() {
+    const Block* source = flow_->immediateDominator(block_);
+    if (!source || !source->terminator()->is(Op::BranchConditional)) return;
+    const Instruction* branch = source->terminator();
+    if (branch->operand(1) == branch->operand(2) || flow_->predecessors(block_).size() != 1) return;
+    const bool value = branch->operand(1) == block_;
+    Instruction* condition = branch->operand(0);
+    facts_[condition] = {block_, value};
+    if (!condition->is(value ? Op::LogicalAnd : Op::LogicalOr)) return;
+    for (const Instruction* term : condition->values()) {
+      if (!knownIn(term, block_)) facts_[term] = {block_, value};
+    }
+  }
+
+  std::optional<bool> knownIn(const Instruction* condition, const Block* block) const {
+    const Fact* fact = facts_.find(condition);
+    if (!fact || isConstant(condition) || !flow_->dominates(fact->region, block)) return std::nullopt;
+    return fact->value;
+  }
+
+  std::optional<bool> knownOnEdge(const Instruction* condition, const Block* from, const Block* to) const {
+    const Instruction* branch = from->terminator();
+    if (branch->is(Op::BranchConditional) && branch->operand(1) != branch->operand(2) && !isConstant(condition)) {
+      if (branch->operand(0) == condition) return branch->operand(1) == to;
+      if (condition->is(Op::LogicalNot) && branch->operand(0) == condition->operand(0)) return branch->operand(2) == to;
+    }
+    return knownIn(condition, from);
+  }
+
+  /// What `value` comes to, where `known` tells the conditions.
+  template <class Known>
+  Instruction* refine(Instruction* value, Known known) {
+    if (value->is(Op::Select)) {
+      if (const std::optional<bool> chosen = known(value->operand(0))) return value->operand(*chosen ? 1 : 2);
+    }
+    const std::optional<bool> truth = value->type()->isBool() ? known(value) : std::nullopt;
+    return truth ? boolConstant(module_, *truth) : value;
+  }
+
+  void applyFacts(Instruction* user) {
+    if (facts_.size() == 0) return;
+    for (std::uint32_t i = 0; i < user->operandCount(); ++i) {
+      if (user->operands()[i].isLiteral()) continue;
+      setOperand(user, i, refine(user->operand(i), [&](const Instruction* c) { return knownIn(c, block_); }));
+    }
+  }
+
+  void setOperand(Instruction* user, std::uint32_t i, Instruction* value) {
+    const Instruction* old = user->operand(i);
+    if (value == old || old->hasDecoration(Decoration::NonUniform)) return;
+    user->setOperand(i, value);
+    changed_ = true;
+  }
+
+  // Phis.
+
+  bool mayTake(const Block* from, const Block* to) const {
+    const BlockState& state = states_[from];
+    if (!state.isVisited) return flow_->isReachable(from);
+    return state.runs && (!state.onlyTarget || state.onlyTarget == to);
+  }
+
+  void simplifyPhi(Instruction* phi) {
+    const Block* block = phi->block();
+    Instruction* common = nullptr;
+    bool differ = false;
+    bool hasUndefined = false;
+    for (std::uint32_t i = 0; i < phi->operandCount(); i += 2) {
+      const Block* source = phi->blockOperand(i + 1);
+      if (!mayTake(source, block)) continue;
+      setOperand(phi, i, refine(phi->operand(i), [&](const Instruction* c) { return knownOnEdge(c, source, block); }));
+      Instruction* value = phi->operand(i);
+      hasUndefined |= value->is(Op::Undef);
+      if (value == phi || value->is(Op::Undef)) continue;
+      differ |= common && common != value;
+      common = value;
+    }
+    if (!common) return hasUndefined ? replace(phi, undefValue(module_, phi->type())) : void();
+    // With dead edges ignored, a value that comes by every edge dominates the block. Otherwise it need not.
+    if (!differ && common->block() != block && (!hasUndefined || flow_->isAvailable(common, block))) {
+      return replace(phi, common);
+    }
+    if (block == block_) number(phi);
+  }
+
+  // Other instructions.
+
+  void simplifyInstruction(Instruction* instruction) {
+    if (instruction->is(Op::Store) && instruction->operand(1)->is(Op::Undef)) return dropUndefinedStore(instruction);
+    applyFacts(instruction);
+    if (Instruction* result = folder_.simplify(instruction)) {
+      changed_ = true;
+      if (result != instruction) return instruction->replaceWith(result);
+    }
+    if (isMergeable(*instruction)) number(instruction);
+  }
+
+  /// Keeping the old value is one way to store an undefined one. An output may still have to count as written.
+  void dropUndefinedStore(Instruction* store) {
+    const StorageClass storage = store->operand(0)->type()->storageClass();
+    if ((storage != StorageClass::Function && storage != StorageClass::Private) || isVolatileAccess(*store)) return;
+    store->erase();
+    changed_ = true;
+  }
+
+  void number(Instruction* instruction) {
+    const Op op = instruction->op();
+    const Type* type = instruction->type();
+    const Operands operands = instruction->operands();
+    const bool commutes = isCommutative(op);
+    const Operand swapped[] = {operands[commutes ? 1 : 0], operands[0]};
+    const Operands reversed = std::span<const Operand>(swapped);
+    const bool isLocal = op == Op::Phi || isSameBlockOnly(*instruction);
+
+    const std::uint64_t hash =
+        hashOperation(op, type, commutes && swapped[0].key() < swapped[1].key() ? reversed : operands);
+    Instruction*& earlier = values_.find(hash, [&](const Instruction& other) {
+      return (isOperation(other, op, type, operands) || (commutes && isOperation(other, op, type, reversed))) &&
+             haveSameDecorations(other, *instruction);
+    });
+    // One that does not dominate this block dominates none that is still to come, and can be forgotten.
+    if (earlier && earlier != instruction &&
+        (isLocal ? earlier->block() == block_ : flow_->dominates(earlier->block(), block_))) {
+      replace(instruction, earlier);
+    } else {
+      earlier = instruction;
+    }
+  }
+
+  void simplifyTerminator(Instruction* branch) {
+    applyFacts(branch);
+    if (!branch->is(Op::BranchConditional) || !branch->operand(0)->is(Op::LogicalNot)) return;
+    const Operands old = branch->operands();
+    std::vector<Operand> swapped{branch->operand(0)->operand(0), old[2], old[1]};
+    if (old.size() == 5) swapped.insert(swapped.end(), {old[4], old[3]});
+    module_.rewrite(branch, Op::BranchConditional, swapped);
+    changed_ = true;
+    applyFacts(branch);
+  }
+
+  Function& function_;
+  Module& module_;
+  std::shared_ptr<const ControlFlow> flow_;
+  Folder folder_;
+  OperationTable values_;
+  InstructionMap<Fact> facts_;
+  BlockMap<BlockState> states_;
+  Block* block_ = nullptr;
+  bool changed_ = false;
+};
+
+}  // namespace
+
+bool simplify(Function& function, PassContext& /*context*/) { return Simplifier(function).run(); }
+
+}  // namespace spvopt

@@ -1,0 +1,130 @@
+#include "analysis/control_flow.hpp"
+#include "edit/cfg_edit.hpp"
+#include "passes/simplify_cfg/steps.hpp"
+
+namespace spvopt {
+namespace {
+
+/// Named by no header, and entered from one place.
+bool isPlain(const ControlFlow& flow, const Block* block) {
+  return !flow.headerMergingAt(block) && !flow.loopContinuingAt(block) && flow.predecessors(block).size() == 1;
+}
+
+/// Where a plain block that does nothing leads, if that is the end of a construct or of a loop's body.
+Block* emptyExit(const ControlFlow& flow, const Block* block) {
+  if (!block->front()->is(Op::Branch) || block->merge() || !isPlain(flow, block)) return nullptr;
+  Block* target = block->front()->blockOperand(0);
+  const bool isForward = flow.position(target) > flow.position(block);
+  return isForward && (flow.headerMergingAt(target) || flow.loopContinuingAt(target)) ? target : nullptr;
+}
+
+class Bypass {
+ public:
+  explicit Bypass(Function& function) : function_(function), flow_(controlFlowOf(function)), lastSource_(function) {}
+
+  bool run() {
+    bool changed = false;
+    for (Block* block : flow_->blocks()) {
+      if (!block->isErased() && block->terminator()->is(Op::BranchConditional, Op::Switch))
+        changed |= bypassFrom(block);
+    }
+    return changed;
+  }
+
+ private:
+  bool bypassFrom(Block* source) {
+    Instruction* branch = source->terminator();
+    for (const Block* successor : source->successors()) lastSource_[successor] = source;
+    bypassed_.clear();
+    for (std::uint32_t i = 1; i < branch->operandCount(); ++i) {
+      if (branch->operands()[i].isLiteral()) continue;
+      Block* empty = branch->blockOperand(i);
+      Block* target = emptyExit(*flow_, empty);
+      // Each case must be a block of the switch itself, or its merge block.
+      if (!target || (branch->is(Op::Switch) && target != source->merge())) continue;
+      if (lastSource_[empty] == source) {
+        // A phi can tell two edges apart only if they come from different blocks.
+        if (target->hasPhis() && std::exchange(lastSource_[target], source) == source) continue;
+        lastSource_[empty] = nullptr;
+        bypassed_.push_back(empty);
+      }
+      branch->setOperand(i, target);
+    }
+    for (Block* empty : bypassed_) function_.eraseBlock(empty, source);
+    return !bypassed_.empty();
+  }
+
+  Function& function_;
+  std::shared_ptr<const ControlFlow> flow_;
+  BlockMap<const Block*> lastSource_;
+  std::vector<Block*> bypassed_;
+};
+
+bool dropDefaultCases(Instruction* branch) {
+  const std::uint32_t stride = (branch->operand(0)->type()->width() + 31) / 32 + 1;
+  std::uint32_t kept = 2;
+  for (std::uint32_t i = 2; i < branch->operandCount(); i += stride) {
+    if (branch->operand(i + stride - 1) == branch->operand(1)) continue;
+    for (std::uint32_t word = 0; word < stride && kept != i; ++word)
+      branch->setOperand(kept + word, branch->operands()[i + word]);
+    kept += stride;
+  }
+  if (kept == branch->operandCount()) return false;
+  branch->truncateOperands(kept);
+  return true;
+}
+
+/// `if (c) break;` needs no merge declaration. It is kept in nested code, where it is free and helps decompilers.
+bool dropMergeOfExit(const ControlFlow& flow, Block* header) {
+  const Block* loop = flow.enclosingLoop(header);
+  if (!loop) return false;
+  const Instruction& branch = *header->terminator();
+  const auto isExit = [&](const Instruction* target) {
+    return target == loop->merge() || target == loop->continueTarget();
+  };
+  if (!isExit(branch.operand(1)) && !isExit(branch.operand(2))) return false;
+  const Blocks sources = flow.predecessors(header->merge());
+  if (sources.size() > 1 || header->control() != 0) return false;
+  if (!sources.empty()) {
+    const bool canDrop =
+        sources[0] == header ? flow.enclosingHeader(header) == loop : sources[0]->terminator()->is(Op::Branch);
+    if (!canDrop) return false;
+  }
+  header->clearMerge();
+  return true;
+}
+
+/// Where neither arm reaches the merge block, one of them can be it.
+bool replaceUnreachableMerge(const ControlFlow& flow, Block* header) {
+  if (flow.isReachable(header->merge())) return false;
+  const Instruction& branch = *header->terminator();
+  for (Block* arm : {branch.blockOperand(2), branch.blockOperand(1)}) {
+    if (!isPlain(flow, arm) || branch.operand(1) == branch.operand(2)) continue;
+    header->setMerge(arm);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool bypassEmptyBlocks(Function& function) { return Bypass(function).run(); }
+
+bool trimSelections(Function& function) {
+  const auto flow = controlFlowOf(function);
+  bool changed = false;
+  for (Block* block : flow->blocks()) {
+    if (!block->isSelectionHeader()) continue;
+    Instruction* branch = block->terminator();
+    if (branch->is(Op::Switch)) {
+      // The order of the cases tells which falls through to which, so only those of the merge block may go.
+      if (branch->operand(1) == block->merge()) changed |= dropDefaultCases(branch);
+    } else if (branch->is(Op::BranchConditional)) {
+      changed |= dropMergeOfExit(*flow, block) || replaceUnreachableMerge(*flow, block);
+    }
+  }
+  if (changed) tidyControlFlow(function);
+  return changed;
+}
+
+}  // namespace spvopt

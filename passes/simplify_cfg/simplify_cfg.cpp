@@ -1,0 +1,31 @@
+// Clean-up of structured control flow.
+//
+// Front ends and the inliner give every construct all the blocks that it could need. Most stay empty, and they hide
+// the shape of the code from the other passes.
+//
+//   %head: OpLoopMerge %end %next; OpBranch %test
+//   %test: OpBranchConditional %c %body %end       =>     %head: OpLoopMerge %end %body
+//   %body: ...; OpBranch %next                                   OpBranchConditional %c %body %end
+//   %next: OpBranch %head                                 %body: ...; OpBranch %head
+
+#include "edit/branch_folding.hpp"
+#include "edit/cfg_edit.hpp"
+#include "passes/passes.hpp"
+#include "passes/simplify_cfg/steps.hpp"
+
+namespace spvopt {
+
+bool simplifyCfg(Function& function, PassContext& /*context*/) {
+  bool changed = tidyControlFlow(function);
+  changed |= mergeBlocks(function);
+  if (!function.module().isStructured()) return foldBranches(function) || changed;
+
+  bool reshaped = removeOneTripLoops(function);
+  reshaped |= bypassEmptyBlocks(function);
+  reshaped |= foldBranches(function);
+  reshaped |= trimSelections(function);
+  if (reshaped) mergeBlocks(function);
+  return changed || reshaped;
+}
+
+}  // namespace spvopt

@@ -1,0 +1,243 @@
+// Structured jump threading.
+//
+// Flags and enum tags carry a decision from one branch to a later one. rust-gpu builds every `for` loop that way, and
+// so does the inliner for an early return. An edge that decides the later branch goes straight to where that leads,
+// as far as the rules of structured control flow allow:
+//
+//  - to a break or a continue;
+//  - into an arm of the next selection, if every edge decides it, so that the two selections become one;
+//  - from the back edge out of the loop, if the header would only look at a flag and leave.
+//
+//   loop {                                                loop {
+//     tag = i < n ? SOME : NONE;                            if (!(i < n)) break;
+//     if (tag == SOME) { body; again = true; }     =>       body;
+//     else again = false;                                 }
+//     if (!again) break;
+//   }
+
+#include <algorithm>
+
+#include "analysis/control_flow.hpp"
+#include "edit/cfg_edit.hpp"
+#include "ir/constants.hpp"
+#include "ir/effects.hpp"
+#include "passes/passes.hpp"
+#include "passes/thread_branches/known_path.hpp"
+
+namespace spvopt {
+namespace {
+
+bool hasConstantInput(const Block& block) {
+  for (const Instruction* phi : block.phis()) {
+    for (const Instruction* value : phi->values()) {
+      if (isConstant(value)) return true;
+    }
+  }
+  return false;
+}
+
+class Threading {
+ public:
+  explicit Threading(Function& function)
+      : function_(function), flow_(controlFlowOf(function)), folder_(function.module()) {}
+
+  // Paths are planned on the unchanged function. Those of one kind cannot get in each other's way.
+  bool run() {
+    for (Block* block : flow_->blocks()) {
+      if (hasConstantInput(*block)) joins_.push_back(block);
+    }
+    if (!threadExits() && !fuseSelections() && !rotateFlags()) return false;
+    repairSsa(function_, redefinitions_);
+    return true;
+  }
+
+ private:
+  bool mayApply(const std::vector<KnownPath>& paths) const { return !paths.empty() && isRepairable(flow_->blocks()); }
+
+  bool isPlain(const Block* block) const {
+    return !flow_->headerMergingAt(block) && !flow_->loopContinuingAt(block) && flow_->predecessors(block).size() == 1;
+  }
+
+  /// Replaces the first edge of a path with one to its end.
+  void shortCut(const KnownPath& path) {
+    Block* source = path.source();
+    Block* shortcut = function_.addBlock();
+    Builder builder = Builder::atEnd(shortcut, source->terminator()->location());
+    path.emit(builder, redefinitions_);
+    builder.branch(path.end());
+    if (source->terminator()->is(Op::BranchConditional) && !source->merge())
+      source->setMerge(otherTarget(source, path.first()));
+    retargetEdges(source, path.first(), shortcut);
+  }
+
+  static Block* otherTarget(const Block* source, const Block* target) {
+    return source->terminator()->blockOperand(source->terminator()->operand(1) == target ? 2 : 1);
+  }
+
+  // Breaks and continues.
+
+  bool threadExits() {
+    std::vector<KnownPath> paths;
+    for (Block* join : joins_) {
+      for (Block* source : flow_->predecessors(join)) {
+        if (!canRedirect(source, join)) continue;
+        std::optional<KnownPath> best;
+        for (KnownPath path(source, join); !leavesLoop(path) && path.advance(folder_);) {
+          if (path.skipsChoice() && isExit(path)) best = path;
+        }
+        if (best) paths.push_back(std::move(*best));
+      }
+    }
+    if (!mayApply(paths)) return false;
+    for (const KnownPath& path : paths) shortCut(path);
+    return true;
+  }
+
+  bool canRedirect(const Block* source, const Block* join) const {
+    if (!flow_->isReachable(source) || source->isLoopHeader() || !flow_->enclosingBreakable(source)) return false;
+    const Block* loop = flow_->enclosingLoop(source);
+    if (loop && flow_->position(source) >= flow_->position(loop->continueTarget())) return false;
+    const Instruction* branch = source->terminator();
+    if (branch->is(Op::Switch)) return join == source->merge();
+    return branch->is(Op::Branch) || source->merge() || isPlain(otherTarget(source, join));
+  }
+
+  bool leavesLoop(const KnownPath& path) const {
+    const Block* loop = flow_->enclosingLoop(path.source());
+    return loop && !flow_->contains(loop, path.end());
+  }
+
+  bool isExit(const KnownPath& path) {
+    const Block* source = path.source();
+    const Block* loop = flow_->enclosingLoop(source);
+    // Code that can only lead to a break may be run after the loop, with other invocations than before.
+    if (loop && path.end() == loop->merge()) return !holdsConvergent(loop);
+    // A shortcut from a switch's header stands in that switch.
+    const Block* scope = source->terminator()->is(Op::Switch) ? source : flow_->enclosingBreakable(source);
+    return path.end() == (scope == loop ? loop->continueTarget() : scope->merge());
+  }
+
+  bool holdsConvergent(const Block* loop) {
+    if (convergentBefore_.empty()) {
+      convergentBefore_.push_back(0);
+      for (const Block* block : flow_->layout()) {
+        std::uint32_t count = convergentBefore_.back();
+        for (const Instruction* instruction : block->instructions()) count += isConvergent(*instruction) ? 1 : 0;
+        convergentBefore_.push_back(count);
+      }
+    }
+    return convergentBefore_[flow_->position(loop)] != convergentBefore_[flow_->position(loop->merge())];
+  }
+
+  // Two selections in a row.
+
+  bool fuseSelections() {
+    std::vector<KnownPath> paths;
+    std::vector<Block*> fused;
+    BlockMap<bool> isFused(function_);
+    for (Block* join : joins_) {
+      Block* first = flow_->headerMergingAt(join);
+      if (!first || isFused[first] || !canFuse(first, join) || !planFusion(join, paths)) continue;
+      isFused[join] = true;
+      fused.push_back(join);
+    }
+    if (!mayApply(paths)) return false;
+    for (const KnownPath& path : paths) shortCut(path);
+    for (Block* join : fused) flow_->headerMergingAt(join)->setMerge(join->merge());
+    return true;
+  }
+
+  /// The breaks in the second selection must find their target from within the first.
+  bool canFuse(const Block* first, const Block* second) const {
+    if (!first->isSelectionHeader() || !second->isSelectionHeader() || first->control() != second->control())
+      return false;
+    if (first->terminator()->is(Op::Switch)) {
+      const Block* scope = flow_->enclosingBreakable(second);
+      return !scope || scope->isLoopHeader() || second->terminator()->is(Op::Switch);
+    }
+    const Blocks exits = flow_->predecessors(second->merge());
+    return std::all_of(exits.begin(), exits.end(), [&](const Block* exit) {
+      return exit == second || !flow_->contains(second, exit) ||
+             (flow_->enclosingHeader(exit) == second && !exit->merge());
+    });
+  }
+
+  bool planFusion(Block* join, std::vector<KnownPath>& paths) {
+    std::vector<KnownPath> found;
+    for (Block* source : flow_->predecessors(join)) {
+      if (!flow_->isReachable(source)) continue;
+      if (!source->terminator()->is(Op::Branch) && source != flow_->headerMergingAt(join)) return false;
+      KnownPath path(source, join);
+      if (!path.advance(folder_) || !path.skipsChoice()) return false;
+      // An arm can move behind one edge only.
+      const bool isArm = flow_->contains(join, path.end());
+      const auto sharesEnd = [&](const KnownPath& other) { return other.end() == path.end(); };
+      if (isArm && (!isPlain(path.end()) || std::any_of(found.begin(), found.end(), sharesEnd))) return false;
+      found.push_back(std::move(path));
+    }
+    paths.insert(paths.end(), found.begin(), found.end());
+    return true;
+  }
+
+  // Flags that are set in one trip and tested in the next.
+
+  bool rotateFlags() {
+    std::vector<KnownPath> paths;
+    std::vector<Instruction*> flags;
+    for (Block* loop : joins_) {
+      Block* latch = loop->isLoopHeader() ? flow_->backEdgeBlock(loop) : nullptr;
+      if (!latch || latch == loop || !flow_->isReachable(latch) || !latch->terminator()->is(Op::Branch)) continue;
+      if (flow_->predecessors(loop).size() != 2) continue;
+      for (Instruction* phi : loop->phis()) {
+        const std::optional<bool> initial = constantBool(incomingValue(*phi, flow_->predecessors(loop)[0]));
+        if (!initial) continue;
+        KnownPath path(latch, loop);
+        path.assume(phi, boolConstant(function_.module(), !*initial));
+        while (!leavesLoop(path) && path.advance(folder_)) {
+        }
+        if (path.end() != loop->merge() || !path.skipsChoice()) continue;
+        paths.push_back(std::move(path));
+        flags.push_back(phi);
+        break;
+      }
+    }
+    if (!mayApply(paths)) return false;
+    for (std::size_t i = 0; i < paths.size(); ++i) rotate(paths[i], flags[i]);
+    return true;
+  }
+
+  void rotate(const KnownPath& path, Instruction* flag) {
+    Block* latch = path.source();
+    Block* loop = path.first();
+    Instruction* initial = incomingValue(*flag, flow_->predecessors(loop)[0]);
+    Instruction* condition = incomingValue(*flag, latch);
+    Builder builder(latch->terminator());
+    std::size_t copy = redefinitions_.size();
+    path.emit(builder, redefinitions_);
+    // The back edge's values must not be read after the copies have redefined them.
+    for (Instruction* phi : loop->phis()) {
+      phi->setOperand(phi->operand(1) == latch ? 0 : 2, phi == flag ? initial : redefinitions_[copy].copy);
+      ++copy;
+    }
+    const bool stays = *constantBool(initial);
+    function_.module().rewrite(latch->terminator(), Op::BranchConditional,
+                               {condition, stays ? loop : path.end(), stays ? path.end() : loop});
+  }
+
+  Function& function_;
+  std::shared_ptr<const ControlFlow> flow_;
+  Folder folder_;
+  std::vector<Block*> joins_;
+  std::vector<Redefinition> redefinitions_;
+  std::vector<std::uint32_t> convergentBefore_;  // By position in the layout.
+};
+
+}  // namespace
+
+bool threadBranches(Function& function, PassContext& /*context*/) {
+  if (!function.module().isStructured()) return false;
+  const bool tidied = tidyControlFlow(function);
+  return Threading(function).run() || tidied;
+}
+
+}  // namespace spvopt

@@ -1,0 +1,129 @@
+#include "edit/branch_folding.hpp"
+
+#include "edit/cfg_edit.hpp"
+#include "ir/constants.hpp"
+
+namespace spvopt {
+namespace {
+
+Block* onlyTarget(const Instruction& branch) {
+  if (Block* taken = takenTarget(branch, branch.operand(0))) return taken;
+  Block* first = branch.blockOperand(1);
+  for (const Instruction* target : branch.values(2)) {
+    if (target != first) return nullptr;
+  }
+  return first;
+}
+
+/// A selection whose header has one target. It can go unless breaks need it; if conditional branches leave it, the
+/// first of them takes over as the header.
+class EmptyChoice {
+ public:
+  EmptyChoice(const ControlFlow& flow, Block* header) : flow_(flow), header_(header), merge_(header->merge()) {}
+
+  bool dissolve() {
+    Block* heir = nullptr;
+    for (Block* exit : flow_.predecessors(merge_)) {
+      if (exit == header_ || !flow_.isReachable(exit) || !flow_.contains(header_, exit)) continue;
+      if (!heir) heir = firstChoice(exit);
+      if (!canStay(exit, heir)) return false;
+    }
+    if (heir && heir->merge() && !canWiden(*heir)) return false;
+    if (header_->terminator()->is(Op::Switch)) {
+      replaceWithBranch(header_, header_->terminator()->blockOperand(1));
+    } else {
+      header_->clearMerge();
+    }
+    if (heir) heir->setMerge(merge_);
+    return true;
+  }
+
+ private:
+  /// The two-way branch at the top level of the selection that decides whether `exit` leaves it, if any does.
+  Block* firstChoice(Block* exit) const {
+    Block* choice = flow_.enclosingHeader(exit) == header_ ? exit : flow_.enclosingHeader(exit);
+    const bool isTwoWay = choice->terminator()->is(Op::BranchConditional) && !choice->isLoopHeader();
+    return isTwoWay && flow_.enclosingHeader(choice) == header_ ? choice : nullptr;
+  }
+
+  /// Only a switch may be left from within another construct.
+  bool canStay(const Block* exit, const Block* heir) const {
+    const Block* around = flow_.enclosingHeader(exit);
+    return exit == heir || ((around == header_ || around == heir) && !exit->merge());
+  }
+
+  /// Whether what follows a selection can become the end of the one arm that reaches it.
+  bool canWiden(const Block& selection) const {
+    const Blocks sources = flow_.predecessors(selection.merge());
+    return sources.empty() ||
+           (sources.size() == 1 && (sources[0] == &selection || sources[0]->terminator()->is(Op::Branch)));
+  }
+
+  const ControlFlow& flow_;
+  Block* header_;
+  Block* merge_;
+};
+
+bool choosesNothing(const Block& block) {
+  return block.isSelectionHeader() && (block.terminator()->is(Op::Branch) || isBreakScope(block));
+}
+
+bool foldTerminators(Function& function) {
+  const auto flow = controlFlowOf(function);
+  bool changed = false;
+  for (Block* block : flow->blocks()) {
+    Block* target = block->terminator()->is(Op::Branch) ? nullptr : foldedTarget(*flow, *block);
+    if (!target) continue;
+    Instruction* branch = block->terminator();
+    if (branch->is(Op::Switch) && block->merge()) {
+      if (isBreakScope(*block) && isConstant(branch->operand(0))) continue;
+      function.module().rewrite(branch, Op::Switch, {u32Constant(function.module(), 0), target});
+    } else {
+      function.module().rewrite(branch, Op::Branch, {target});
+    }
+    changed = true;
+  }
+  return changed;
+}
+
+}  // namespace
+
+Block* foldedTarget(const ControlFlow& flow, const Block& block) {
+  const Instruction& branch = *block.terminator();
+  if (branch.is(Op::Branch)) return branch.blockOperand(0);
+  Block* target = branch.is(Op::BranchConditional, Op::Switch) ? onlyTarget(branch) : nullptr;
+  if (!target || branch.is(Op::Switch)) return target;
+  const Block* dropped = branch.blockOperand(branch.operand(1) == target ? 2 : 1);
+  const bool dropsBackEdge =
+      dropped != target && dropped->isLoopHeader() && flow.position(dropped) <= flow.position(&block);
+  return dropsBackEdge ? nullptr : target;
+}
+
+bool foldBranches(Function& function) {
+  bool changed = foldTerminators(function);
+  const auto flow = controlFlowOf(function);
+  for (Block* block : flow->blocks()) {
+    if (!choosesNothing(*block)) continue;
+    if (function.module().isStructured()) {
+      changed |= EmptyChoice(*flow, block).dissolve();
+    } else {
+      replaceWithBranch(block, *block->successors());
+      changed = true;
+    }
+  }
+  if (changed) tidyControlFlow(function);
+  return changed;
+}
+
+void openBreakScope(Block* block, Block* body, Block* merge) {
+  Module& module = block->function()->module();
+  module.rewrite(block->terminator(), Op::Switch, {u32Constant(module, 0), body});
+  block->clearMerge();
+  block->setMerge(merge);
+}
+
+bool isBreakScope(const Block& header) {
+  return header.terminator()->is(Op::Switch) && header.terminator()->operandCount() == 2;
+}
+
+}  // namespace spvopt
