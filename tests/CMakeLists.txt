@@ -10,7 +10,7 @@ target_include_directories(spvopt-tests PRIVATE .)
 target_link_libraries(spvopt-tests PRIVATE spvopt spvrun Catch2::Catch2 Threads::Threads)
 add_dependencies(spvopt-tests spv-opt spv-run)
 
-# Catch2 and lavapipe from conda-forge need the newer libstdc++ that lies beside them.
+# Catch2 from conda-forge needs the newer libstdc++ that lies beside it.
 find_library(SPVOPT_NEWER_LIBSTDCXX libstdc++.so PATHS ${Catch2_DIR}/../.. NO_DEFAULT_PATH)
 if(SPVOPT_NEWER_LIBSTDCXX)
   cmake_path(GET SPVOPT_NEWER_LIBSTDCXX PARENT_PATH libstdcxx_dir)

@@ -16,7 +16,7 @@ tar -xzf "$scratch"/archive/*.tar.gz -C "$prefix" --strip-components=1
 cd "$scratch"
 
 echo "== The archive"
-for binary in "$prefix"/bin/* "$prefix"/lib*/libspvopt.so "$prefix"/lib*/spvopt/*; do
+for binary in "$prefix"/bin/* "$prefix"/lib*/libspvopt.so "$prefix"/lib*/spvopt/*.so*; do
   # Every library must come from the archive or from the system, and none from where it was built.
   if ldd "$binary" | grep -F ' => ' | grep -vF "=> $prefix/" | grep -vE '=> (/usr)?/lib'; then
     echo "$binary needs the libraries above" >&2

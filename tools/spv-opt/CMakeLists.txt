@@ -3,9 +3,12 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(spv-opt ${sources})
+add_library(spvopt_tool OBJECT ${sources})
+target_link_libraries(spvopt_tool PUBLIC spvopt CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+
+add_executable(spv-opt)
 add_executable(spvopt::spv-opt ALIAS spv-opt)
-target_link_libraries(spv-opt PRIVATE spvopt CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(spv-opt PRIVATE spvopt_tool)
 
 # The alias has a folder of its own, so that it shadows the real spirv-opt only for those who put that folder on PATH.
 add_custom_command(TARGET spv-opt POST_BUILD
