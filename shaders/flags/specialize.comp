@@ -25,7 +25,7 @@
 // flags: --set-spec-const-default-value "0:1 0:2"
 // check-error: two values
 // flags: --set-spec-const-default-value "0:2 1:false 4:32" --freeze-spec-const -O
-// check-not: OpSpecConstant|OpVariable .* Function
+// check-not: OpSpecConstant|OpVariable .* Function|Sqrt
 layout(local_size_x_id = 4) in;
 layout(constant_id = 0) const int taps = 9;
 layout(constant_id = 1) const bool blur = true;

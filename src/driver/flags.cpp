@@ -62,6 +62,16 @@ void checkNumber(std::string_view value) {
   }
 }
 
+void addOurPasses(const SpirvOptFlag& row, std::vector<Step>& steps) {
+  // In spirv-opt no other single pass changes what reflection sees.
+  const bool keepsInterface = row.flag != "--eliminate-dead-code-aggressive";
+  for (size_t start = 0; start < row.ours.size();) {
+    const std::string_view ours = row.ours.substr(start, row.ours.find(' ', start) - start);
+    steps.push_back({findPass(ours), "", keepsInterface});
+    start += ours.size() + 1;
+  }
+}
+
 bool applySpirvOptFlag(FlagArguments& flag, Settings& settings) {
   const std::span<const SpirvOptFlag> table = spirvOptFlags();
   const auto row = std::ranges::find(table, flag.name(), &SpirvOptFlag::flag);
@@ -73,9 +83,8 @@ bool applySpirvOptFlag(FlagArguments& flag, Settings& settings) {
   } else if (const std::string_view value = flag.takeValueIf(row->value == FlagValue::Required); !value.empty()) {
     whole.append("=").append(value);
   }
-  // In spirv-opt no other single pass changes what reflection sees.
-  const bool keepsInterface = row->flag != "--eliminate-dead-code-aggressive";
-  stepsOf(settings).push_back(row->ours.empty() ? Step{nullptr, whole} : Step{findPass(row->ours), "", keepsInterface});
+  if (row->ours.empty()) stepsOf(settings).push_back({nullptr, whole});
+  addOurPasses(*row, stepsOf(settings));
   if (row->flag == "--legalize-hlsl") {
     settings.validator.relaxations.push_back(spvValidatorOptionsSetBeforeHlslLegalization);
   }

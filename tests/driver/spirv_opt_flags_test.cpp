@@ -104,7 +104,7 @@ TEST_CASE("the flags of spirv-opt lead to passes that exist", "[cli]") {
   for (const SpirvOptFlag& row : spirvOptFlags()) {
     INFO(std::string(row.flag));
     CHECK(findPass(row.flag) == nullptr);
-    CHECK((row.ours.empty() || findPass(row.ours) != nullptr));
+    for (const std::string& ours : splitFlags(row.ours)) CHECK(findPass(ours) != nullptr);
   }
 }
 
