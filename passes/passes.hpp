@@ -24,6 +24,7 @@ bool removeDeadGlobals(Module& module, PassContext& context);
 bool splitAggregates(Function& function, PassContext& context);
 bool forwardCopies(Function& function, PassContext& context);
 bool narrowLoads(Function& function, PassContext& context);
+bool shareLoads(Function& function, PassContext& context);
 bool eliminateRedundantLoads(Function& function, PassContext& context);
 bool eliminateDeadStores(Function& function, PassContext& context);
 bool removeUnreadStores(Module& module, PassContext& context);

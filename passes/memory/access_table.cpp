@@ -1,6 +1,5 @@
 #include "passes/memory/access_table.hpp"
 
-#include "ir/constants.hpp"
 #include "ir/effects.hpp"
 
 namespace spvopt {
@@ -10,13 +9,7 @@ void AccessTable::push(const PointerPath& path, Instruction* access) {
 }
 
 Instruction*& AccessTable::topOf(const PointerPath& path) {
-  constexpr std::uint64_t kOddMultiplier = 0x9E3779B97F4A7C15;
-  std::uint64_t hash = path.root()->index() * kOddMultiplier;
-  for (const Instruction* index : path.indices()) {
-    hash = (hash + 1 + constantIndex(index).value_or(~std::uint64_t{index->index()})) * kOddMultiplier;
-    hash ^= hash >> 29;
-  }
-  return tops_.find(hash >> 32, [&](const Instruction& access) {
+  return tops_.find(hashOf(path), [&](const Instruction& access) {
     const PointerPath other(access.operand(0));
     return other.indices().size() == path.indices().size() && other.contains(path);
   });

@@ -13,21 +13,6 @@ using Members = std::vector<std::uint32_t>;
 /// Constants by the members that lead to their places. A part comes right before the parts in it.
 using Contents = std::map<Members, Instruction*>;
 
-/// The operands of one instruction.
-constexpr std::uint32_t kMostMembers = 0xFFF0;
-
-std::optional<Members> constantMembers(const PointerPath& path) {
-  Members members;
-  const Type* type = path.root()->type()->pointee();
-  for (const Instruction* index : path.indices()) {
-    const std::optional<std::uint64_t> member = constantIndex(index);
-    if (!member || *member >= type->memberCount() || type->memberCount() > kMostMembers) return std::nullopt;
-    members.push_back(static_cast<std::uint32_t>(*member));
-    type = type->member(members.back());
-  }
-  return members;
-}
-
 bool holds(const Members& outer, const Members& inner) {
   return std::ranges::mismatch(outer, inner).in1 == outer.end();
 }
@@ -37,9 +22,12 @@ std::optional<Contents> findContents(const LocalAggregate& local) {
   std::uint64_t filled = 0;
   for (const Instruction* store : local.stores) {
     Instruction* value = store->operand(1);
-    const std::optional<Members> place =
-        isConstant(value) ? constantMembers(PointerPath(store->operand(0))) : std::nullopt;
-    if (!place) return std::nullopt;
+    if (!isConstant(value)) return std::nullopt;
+    const PointerPath path(store->operand(0));
+    const std::optional<Members> place = constantMembers(local.type(), path.indices());
+    // A constant of more members would not fit in one instruction.
+    constexpr std::uint32_t kMostScalars = 0xFFF0;
+    if (!place || (!place->empty() && local.type()->scalarCount() > kMostScalars)) return std::nullopt;
     const auto [entry, isNew] = contents.emplace(*place, value);
     if (entry->second != value) return std::nullopt;
     if (isNew) filled += value->type()->scalarCount();

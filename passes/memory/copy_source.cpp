@@ -97,10 +97,7 @@ class Tracer {
       source.indices = indices;
     }
     source.loads.push_back(&load);
-    source.isNonUniform |= load.hasDecoration(Decoration::NonUniform);
-    for (const Instruction* link = path.pointer(); link != path.root(); link = link->operand(0)) {
-      source.isNonUniform |= link->hasDecoration(Decoration::NonUniform);
-    }
+    source.isNonUniform |= isNonUniform(load);
     return source.root == path.root() && std::ranges::equal(source.indices, indices, isSameIndex);
   }
 
@@ -109,13 +106,6 @@ class Tracer {
 };
 
 }  // namespace
-
-Type* typeAt(Type* type, std::span<Instruction* const> indices) {
-  for (const Instruction* index : indices) {
-    type = type->member(static_cast<std::uint32_t>(constantIndex(index).value_or(0)));
-  }
-  return type;
-}
 
 Type* CopySource::type() const { return typeAt(root->type()->pointee(), indices); }
 

@@ -21,7 +21,4 @@ struct CopySource {
 /// in the source: by way of loads, extracts, constructs and logical copies.
 std::optional<CopySource> findCopySource(const LocalAggregate& local);
 
-/// The type of the part of `type` that the indices of an access chain name.
-Type* typeAt(Type* type, std::span<Instruction* const> indices);
-
 }  // namespace spvopt

@@ -109,7 +109,7 @@ bool forwardCopies(Function& function, PassContext& context) {
     Instruction*& table = tables[local->initializer()];
     if (!table) {
       table = local->variable;
-    } else if (table->type() == local->variable->type() && !table->isDecorated()) {
+    } else if (table->type() == local->variable->type() && !table->hasDecoration(Decoration::RelaxedPrecision)) {
       local->variable->replaceWith(table);
       changed = true;
     }

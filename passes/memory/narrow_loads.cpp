@@ -96,7 +96,7 @@ class Narrowing {
     for (const Operand& member : extract->operands(1)) indices.emplace_back(u32Constant(module_, member.word()));
     Builder builder(load);
     Instruction* pointer = builder.accessChain(load->operand(0), indices);
-    if (load->operand(0)->hasDecoration(Decoration::NonUniform)) module_.decorate(pointer, Decoration::NonUniform);
+    if (isNonUniform(*load)) module_.decorate(pointer, Decoration::NonUniform);
     Instruction* part = builder.load(pointer);
     inheritValueDecorations(module_, part, *load);
     extract->replaceWith(part);

@@ -14,7 +14,6 @@
 #include "analysis/control_flow.hpp"
 #include "edit/builder.hpp"
 #include "edit/ssa_values.hpp"
-#include "ir/constants.hpp"
 #include "passes/memory/access_table.hpp"
 #include "passes/passes.hpp"
 
@@ -31,7 +30,7 @@ struct Part {
 };
 
 /// The variable's index(), then the members.
-using PartKey = std::vector<std::uint64_t>;
+using PartKey = std::vector<std::uint32_t>;
 
 /// Other stages share their outputs between invocations, or emit them more than once.
 bool ownsItsOutputs(const Function& function) {
@@ -50,6 +49,11 @@ bool isOutputPointer(const Instruction& value) {
   return value.type()->isAnyPointer() && value.type()->storageClass() == StorageClass::Output;
 }
 
+bool isOutputAccess(const Instruction& access) {
+  return access.is(Op::Load, Op::Store) && isOutputPointer(*access.operand(0)) &&
+         rootOf(access.operand(0))->is(Op::Variable);
+}
+
 class OutputPromotion {
  public:
   explicit OutputPromotion(Function& function) : function_(function), module_(function.module()), refused_(module_) {}
@@ -58,7 +62,7 @@ class OutputPromotion {
     const auto flow = controlFlowOf(function_);
     for (const Block* block : flow->blocks()) {
       for (Instruction* instruction : block->instructions()) {
-        if (instruction->is(Op::Load, Op::Store) && isOutputPointer(*instruction->operand(0))) addAccess(instruction);
+        if (isOutputAccess(*instruction)) addAccess(instruction);
       }
       if (block->terminator()->is(Op::Return)) returns_.push_back(block->terminator());
     }
@@ -71,20 +75,16 @@ class OutputPromotion {
  private:
   void addAccess(Instruction* access) {
     const PointerPath path(access->operand(0));
-    if (!path.root()->is(Op::Variable) || !path.isExact() || !isPlainAccess(*access) ||
-        !std::ranges::all_of(path.indices(), isConstant) || !access->operand(0)->type()->pointee()->allowsPhi() ||
-        access->operand(0)->type()->pointee()->isAggregate()) {
+    const Type* type = path.root()->type()->pointee();
+    const Type* accessed = path.pointer()->type()->pointee();
+    const std::optional<std::vector<std::uint32_t>> members = constantMembers(type, path.indices());
+    if (!members || !path.isExact() || typeAt(path.root()->type()->pointee(), path.indices()) != accessed ||
+        !isPlainAccess(*access) || !accessed->allowsPhi() || accessed->isAggregate()) {
       refused_.insert(path.root());
       return;
     }
     PartKey key{path.root()->index()};
-    const Type* type = path.root()->type()->pointee();
-    for (const Instruction* index : path.indices()) {
-      const std::uint64_t member = constantIndex(index).value_or(type->memberCount());
-      if (member >= type->memberCount()) refused_.insert(path.root());
-      if (type->isAggregate()) key.push_back(member);
-      type = type->member(static_cast<std::uint32_t>(member));
-    }
+    for (auto member = members->begin(); type->isAggregate(); type = type->member(*member++)) key.push_back(*member);
     Part& part = parts_[key];
     part.depth = key.size() - 1;
     part.accesses.push_back(access);
@@ -104,13 +104,9 @@ class OutputPromotion {
     for (const Block* block : function_.blocks()) {
       for (const Instruction* instruction : block->instructions()) {
         if (instruction->is(Op::FunctionCall)) return true;
-        if (instruction->is(Op::Load, Op::Store) && instruction->operand(0)->type()->isPointer()) {
-          if (isOutputPointer(*instruction->operand(0)) && !rootOf(instruction->operand(0))->is(Op::Variable))
-            return true;
-          continue;
-        }
+        if (isOutputAccess(*instruction) || derivesPointer(*instruction)) continue;
         for (const Instruction* value : instruction->values()) {
-          if (isOutputPointer(*value) && !derivesPointer(*instruction)) return true;
+          if (isOutputPointer(*value)) return true;
         }
       }
     }
@@ -136,10 +132,6 @@ class OutputPromotion {
       Builder builder(exit);
       builder.store(output, builder.load(local));
     }
-  }
-
-  static std::vector<Operand> operandsOf(std::span<Instruction* const> values) {
-    return {values.begin(), values.end()};
   }
 
   Function& function_;

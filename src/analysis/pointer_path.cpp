@@ -53,6 +53,42 @@ Instruction* rootOf(Instruction* pointer) {
   return pointer;
 }
 
+std::uint64_t hashOf(const PointerPath& path) {
+  constexpr std::uint64_t kOddMultiplier = 0x9E3779B97F4A7C15;
+  std::uint64_t hash = path.root()->index() * kOddMultiplier;
+  for (const Instruction* index : path.indices()) {
+    hash = (hash + 1 + constantIndex(index).value_or(~std::uint64_t{index->index()})) * kOddMultiplier;
+  }
+  return hash ^ (hash >> 32);
+}
+
+bool isNonUniform(const Instruction& access) {
+  const Instruction* link = &access;
+  for (std::size_t step = 0; step <= kLongestTrail && (step == 0 || derivesPointer(*link)); ++step) {
+    if (link->hasDecoration(Decoration::NonUniform)) return true;
+    link = link->operand(0);
+  }
+  return false;
+}
+
+Type* typeAt(Type* type, std::span<Instruction* const> indices) {
+  for (const Instruction* index : indices) {
+    type = type->member(static_cast<std::uint32_t>(constantIndex(index).value_or(0)));
+  }
+  return type;
+}
+
+std::optional<std::vector<std::uint32_t>> constantMembers(const Type* type, std::span<Instruction* const> indices) {
+  std::vector<std::uint32_t> members;
+  for (const Instruction* index : indices) {
+    const std::optional<std::uint64_t> member = constantIndex(index);
+    if (!member || *member >= type->memberCount()) return std::nullopt;
+    members.push_back(static_cast<std::uint32_t>(*member));
+    type = type->member(members.back());
+  }
+  return members;
+}
+
 bool isSameIndex(const Instruction* a, const Instruction* b) {
   if (a == b) return true;
   const std::optional<std::uint64_t> index = constantIndex(a);

@@ -49,6 +49,17 @@ inline bool derivesPointer(const Instruction& instruction) {
 /// PointerPath(pointer).root(), for less.
 Instruction* rootOf(Instruction* pointer);
 
+/// Equal for paths that contain each other. It does not depend on addresses.
+std::uint64_t hashOf(const PointerPath& path);
+/// Whether a load or store, or any step of its pointer, is decorated NonUniform.
+bool isNonUniform(const Instruction& access);
+
+/// The type of the part of `type` that the indices of an access chain name.
+Type* typeAt(Type* type, std::span<Instruction* const> indices);
+/// The same part as an extract names it; nothing unless all indices are constants that are known to be in range.
+std::optional<std::vector<std::uint32_t>> constantMembers(const Type* type, std::span<Instruction* const> indices);
+inline std::vector<Operand> operandsOf(std::span<Instruction* const> values) { return {values.begin(), values.end()}; }
+
 /// The same value, or constants that are equal but for their type.
 bool isSameIndex(const Instruction* a, const Instruction* b);
 /// Whether both are constants, and differ.

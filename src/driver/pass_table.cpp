@@ -28,6 +28,8 @@ constexpr Pass kPasses[] = {
     {"--forward-copies", "Read local copies at their source, and make constant ones tables", forwardCopies,
      Then::RemoveDeadCode},
     {"--narrow-loads", "Load only the members that are used", narrowLoads, Then::RemoveDeadCode},
+    {"--share-loads", "Load an input or uniform vector once for all lanes and branches", shareLoads,
+     Then::RemoveDeadCode},
     {"--eliminate-redundant-loads", "Reuse values that were just loaded or stored", eliminateRedundantLoads,
      Then::RemoveDeadCode},
     {"--eliminate-dead-stores", "Remove stores that are overwritten or never read", eliminateDeadStores,

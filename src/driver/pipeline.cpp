@@ -41,8 +41,8 @@ void normalize(FunctionPasses& passes) {
 }
 
 bool optimizeMemory(FunctionPasses& passes) {
-  bool changed = passes.run(splitAggregates);
-  changed |= passes.run(forwardCopies);
+  bool changed = passes.run(forwardCopies);
+  changed |= passes.run(splitAggregates);
   changed |= passes.run(eliminateRedundantLoads);
   changed |= passes.run(eliminateDeadStores);
   return changed;
@@ -60,6 +60,7 @@ bool trim(FunctionPasses& passes) {
   bool changed = passes.run(promoteOutputs);
   changed |= passes.run(removeDeadLanes);
   changed |= passes.run(narrowLoads);
+  changed |= passes.run(shareLoads);
   return changed || passes.run(vectorizeScalars);
 }
 

@@ -7,6 +7,7 @@ namespace spvopt::fuzz {
 std::span<const Family> families() {
   static constexpr Family kFamilies[] = {
       {"general", "control flow, calls, aggregates and arithmetic of all widths", generateGeneral},
+      {"memory", "loads, stores and copies of a few arrays that often alias", generateMemory},
   };
   return kFamilies;
 }

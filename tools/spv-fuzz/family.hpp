@@ -39,5 +39,6 @@ const Family& findFamily(std::string_view name);
 Program generate(const Family& family, uint64_t seed);
 
 Program generateGeneral(Random& random);
+Program generateMemory(Random& random);
 
 }  // namespace spvopt::fuzz
