@@ -56,11 +56,17 @@ bool gather(Instruction* construct, const UserIndex& index, Folder& folder) {
   constexpr std::uint32_t kMostLanes = 4;
   const Operands old = construct->operands();
   if (old.size() > kMostLanes) return false;
-  const auto dies = [&](const Operand& part) { return index.users(part.value()).size() == 1; };
+  const auto dies = [&](const Operand& part) {
+    const auto users = index.users(part.value());
+    return users.size() <= kMostLanes && std::ranges::count(users, construct) == std::ssize(users);
+  };
   std::vector<Operand> parts;
   for (std::size_t i = 0; i < old.size();) {
     const std::vector<ExtractedLane> run = leadingRun(old.subspan(i));
-    const auto saved = std::ranges::count_if(old.subspan(i, run.size()), dies) + (run.size() == old.size() ? 1 : 0);
+    const Operands extracts = old.subspan(i, run.size());
+    int saved = run.size() == old.size() ? 1 : 0;
+    for (auto at = extracts.begin(); at != extracts.end(); ++at)
+      saved += dies(*at) && std::find(extracts.begin(), at, *at) == at;
     if (run.size() > 1 && saved > (run[0].isNested() ? 1 : 0) + (isWholeVector(run) ? 0 : 1)) {
       parts.emplace_back(emitRun(Builder(construct), run));
       i += run.size();

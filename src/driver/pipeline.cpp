@@ -61,7 +61,7 @@ bool trim(FunctionPasses& passes) {
   changed |= passes.run(removeDeadLanes);
   changed |= passes.run(narrowLoads);
   changed |= passes.run(shareLoads);
-  return changed || passes.run(vectorizeScalars);
+  return changed;
 }
 
 void cleanUp(PassManager& manager, Function& function) {
@@ -82,6 +82,16 @@ void cleanUpAll(PassManager& passes, Module& module) {
   }
 }
 
+/// Vectors hide their lanes from the analyses of indices and loops, so these come last.
+void packLanes(PassManager& passes, Module& module) {
+  for (Function* function : module.functions()) {
+    if (!function->hasBody()) continue;
+    for (const FunctionPass pass : {vectorizeScalars, gatherLanes}) {
+      if (passes.run(pass, *function)) cleanUp(passes, *function);
+    }
+  }
+}
+
 void optimize(PassManager& passes, Module& module) {
   passes.run(foldSpecConstants, module);
   for (Inliner inliner(module, passes.context()); Function* function = inliner.next();) {
@@ -93,6 +103,8 @@ void optimize(PassManager& passes, Module& module) {
     cleanUpAll(passes, module);
     passes.run(removeDeadGlobals, module);
   }
+  packLanes(passes, module);
+  passes.run(removeDeadGlobals, module);
   passes.run(compactIds, module);
 }
 

@@ -24,13 +24,17 @@ Lane sourceOfLane(const Instruction& vector, std::uint32_t index) {
   vector.fail("has too few components");
 }
 
-Instruction* splatSource(const Site& site, Instruction* vector) {
-  if (!site.sees(vector, Op::CompositeConstruct) || !vector->type()->isVector()) return nullptr;
-  Instruction* scalar = vector->operand(0);
-  for (const Instruction* part : vector->values(1)) {
+Instruction* repeatedScalar(const Instruction& vector) {
+  if (!vector.is(Op::CompositeConstruct) || !vector.type()->isVector()) return nullptr;
+  Instruction* scalar = vector.operand(0);
+  for (const Instruction* part : vector.values(1)) {
     if (part != scalar) return nullptr;
   }
   return scalar->type()->isScalar() ? scalar : nullptr;
+}
+
+Instruction* splatSource(const Site& site, Instruction* vector) {
+  return site.seesThrough(vector) ? repeatedScalar(*vector) : nullptr;
 }
 
 }  // namespace spvopt::fold

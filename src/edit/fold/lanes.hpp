@@ -24,6 +24,8 @@ inline bool movesLanes(const Instruction& value) {
 }
 
 /// The scalar that an OpCompositeConstruct repeats in all lanes of `vector`, or null.
+Instruction* repeatedScalar(const Instruction& vector);
+/// The same, if a rule at `site` may use it.
 Instruction* splatSource(const Site& site, Instruction* vector);
 
 }  // namespace spvopt::fold

@@ -135,6 +135,8 @@ Instruction* foldVector(const Site& site) {
   std::array<Lane, Numbers::kCapacity> lanes;
   const std::uint32_t count = site->type()->laneCount();
   if (!movesLanes(*site.instruction()) || count > lanes.size()) return nullptr;
+  // A repeated scalar stays visible as one, for the rules that can use it without the vector.
+  if (repeatedScalar(*site.instruction())) return nullptr;
   // The lanes' first homes may be too scattered for one instruction where nearer ones are not.
   for (const unsigned steps : {kLongestTrace, 1U, 0U}) {
     for (std::uint32_t i = 0; i < count; ++i) lanes[i] = trace(site, sourceOfLane(*site.instruction(), i), steps);
