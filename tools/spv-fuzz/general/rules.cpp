@@ -9,7 +9,9 @@ std::span<const Rule> expressionRules() {
       {"shift", {"0", "1", "3", "7", "($int & 7)"}},
       {"arithmetic", {"+", "+", "-", "-", "*", "&", "|", "^"}},
       {"comparison", {"<", "<=", ">", ">=", "==", "!="}},
-      {"input", {"ID", "ID", "push.a", "uint(push.b)", "src.data[ID]", "src.data[$below3]", "kSpec", "src.first.a"}},
+      {"input",
+       {"ID", "ID", "push.a", "uint(push.b)", "src.data[ID]", "src.data[$below3]", "same(kSpec)",
+        "same(kSpec * 2u + 1u)", "src.first.a"}},
 
       {"integers",
        {"($T $arithmetic $T)",
@@ -103,7 +105,7 @@ std::span<const Rule> expressionRules() {
         "(uint($bool) $comparison $!uint)",
         "any(lessThan($V, $V))",
         "($A == $A)",
-        "kFlag"}},
+        "same(kFlag)"}},
 
       {"floats",
        {"(mod($T + $T, @T(16)) - @T(7))",
@@ -183,7 +185,7 @@ std::span<const Rule> statementRules() {
       {"branch",
        {"$branchHint if ($bool) $block", "$branchHint if ($bool) $block else $block",
         "if ($bool#1) $block else $block\nif ($bool#1) $block", "if ($bool) $block else if ($bool) $block",
-        "{ bool $name#1 = $!bool;\nif ($name#1) $block else $block }",
+        "if (kFlag) $block else $block", "{ bool $name#1 = $!bool;\nif ($name#1) $block else $block }",
         "{ bool $name#1 = false;\nif ($bool) { $block $name#1 = true; }\nif ($name#1) $block }",
         "switch ($uint & 3u) {\ncase 0u: $case $maybeBreak\ncase 1u: case 2u: $case $maybeBreak\ndefault: $case\n}",
         "switch ($int & 3) {\ncase 2: $case $maybeBreak\ndefault: $case $maybeBreak\ncase 0: $case\n}",

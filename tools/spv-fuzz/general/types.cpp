@@ -3,6 +3,7 @@
 namespace spvopt::fuzz::general {
 
 // An invocation writes only its own Slot, which it also sees as plain words through a second view of the binding.
+// Specialization constants pass through same(): glslang makes invalid modules of many expressions over them.
 const std::string_view kPrelude = R"(#version 460
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 #extension GL_EXT_control_flow_attributes : require
@@ -20,6 +21,8 @@ layout(std430, binding = 1) buffer Words { uint words[]; };
 layout(push_constant) uniform Push { uint a; int b; } push;
 layout(constant_id = 0) const uint kSpec = 3u;
 layout(constant_id = 1) const bool kFlag = true;
+uint same(uint x) { return x; }
+bool same(bool x) { return x; }
 Option next(inout Range r) {
   if (r.start < r.end) { uint value = r.start; r.start = value + 1u; return Option(1u, value); }
   return Option(0u, 0u);
