@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <compare>
 #include <cstring>
 #include <span>
 #include <string>
@@ -20,7 +19,8 @@ struct Binding {
 
   /// "0:1"
   std::string text() const { return std::to_string(set) + ":" + std::to_string(binding); }
-  auto operator<=>(const Binding&) const = default;
+  bool operator==(const Binding&) const = default;
+  bool operator<(const Binding& other) const { return set != other.set ? set < other.set : binding < other.binding; }
 };
 
 /// The contents of a storage or uniform buffer. The shader sees exactly these bytes.
