@@ -42,9 +42,9 @@ def main():
 
     usage, description, *sections = paragraphs("--help")
     version = paragraphs("--version")[0].splitlines()[0]
+    synopsis = [escape(line.removeprefix("Usage:").strip()) for line in usage.splitlines()]
     lines = [f'.TH SPV\\-OPT 1 "" "{version}" "User Commands"', ".SH NAME", r"spv\-opt \- optimize SPIR\-V modules",
-             ".SH SYNOPSIS", ".nf", *(escape(line.removeprefix("Usage:").strip()) for line in usage.splitlines()), ".fi",
-             ".SH DESCRIPTION", escape(description), ".SH OPTIONS"]
+             ".SH SYNOPSIS", ".nf", *synopsis, ".fi", ".SH DESCRIPTION", escape(description), ".SH OPTIONS"]
     for section in [*sections, paragraphs("--list-passes")[-1]]:
         lines += flag_section(section)
     Path(output).write_text("\n".join([*lines, CLOSING]), encoding="utf-8")

@@ -47,17 +47,18 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def make_runner(arguments: argparse.Namespace, scratch: Path) -> Runner:
-    ours, theirs = (["--mem2reg"], ["--scalar-replacement=0", "--ssa-rewrite"]) if arguments.mem2reg else (["-O"], ["-O"])
+    ours = ["--mem2reg"] if arguments.mem2reg else ["-O"]
+    theirs = ["--scalar-replacement=0", "--ssa-rewrite"] if arguments.mem2reg else ["-O"]
     both = ["--skip-validation"] if arguments.skip_validation else []
     return Runner(Path(os.environ["SPVOPT_BUILD"]).resolve(), arguments.spirv_opt, ours + both + arguments.flags,
                   theirs + both, arguments.validator_flags, arguments.runs, arguments.cpu_time, scratch)
 
 
 def describe(runner: Runner) -> None:
-    version = subprocess.run([runner.spirv_opt, "--version"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-    if version.stdout.startswith("spv-opt"):
+    version = subprocess.check_output([runner.spirv_opt, "--version"], stderr=subprocess.STDOUT, text=True).strip()
+    if version.startswith("spv-opt"):
         sys.exit(f"error: {runner.spirv_opt} is the alias of spv-opt; name the real one with --spirv-opt")
-    print(f"spv-opt {' '.join(runner.our_flags)} beside spirv-opt {' '.join(runner.their_flags)} ({version.stdout.strip()})")
+    print(f"spv-opt {' '.join(runner.our_flags)} beside spirv-opt {' '.join(runner.their_flags)} ({version})")
     print(f"{'CPU' if runner.use_cpu_time else 'Wall-clock'} time, the fastest of up to {runner.runs} runs", flush=True)
 
 

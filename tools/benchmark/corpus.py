@@ -18,6 +18,9 @@ class Sample(NamedTuple):
     seconds_theirs: float
     seconds_validator: float
 
+    def size_ratio(self) -> float:
+        return self.instructions_ours / max(self.instructions_theirs, 1)
+
     def is_too_large(self) -> bool:
         return self.instructions_ours > 1.1 * self.instructions_theirs + 5
 
@@ -61,13 +64,15 @@ def compare_folders(runner: Runner, folders: list) -> None:
         if not samples:
             sys.exit(f"error: {folder} holds no .spv file that spirv-opt accepts")
         total = Sample(folder, *map(sum, list(zip(*samples))[1:]))
-        by_ratio = sorted(samples, key=lambda sample: -sample.instructions_ours / max(sample.instructions_theirs, 1))
+        by_ratio = sorted(samples, key=Sample.size_ratio, reverse=True)
         too_large = [sample for sample in by_ratio if sample.is_too_large()]
         name = folder.resolve().name
-        sizes.append([name, f"{len(samples)} of {len(modules)}", *total[1:4],
-                      f"{total.instructions_ours / max(total.instructions_theirs, 1):.3f}",
-                      f"{by_ratio[0].instructions_ours / max(by_ratio[0].instructions_theirs, 1):.2f}", len(too_large)])
-        worst += [[f"{name}/{sample.module.relative_to(folder)}", *sample[2:4]] for sample in (too_large or by_ratio)[:5]]
+        sizes.append([name, f"{len(samples)} of {len(modules)}", total.instructions_in, total.instructions_ours,
+                      total.instructions_theirs, f"{total.size_ratio():.3f}", f"{by_ratio[0].size_ratio():.2f}",
+                      len(too_large)])
+        for sample in (too_large or by_ratio)[:5]:
+            worst.append([f"{name}/{sample.module.relative_to(folder)}", sample.instructions_ours,
+                          sample.instructions_theirs])
 
         batch, validator_share = measure_batch(runner, folder, samples)
         times.append([name, f"{total.seconds_theirs:.2f}", f"{batch.seconds:.3f}",

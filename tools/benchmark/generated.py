@@ -35,8 +35,9 @@ def measure_scaling(runner: Runner, names: list) -> None:
             cost = runner.ours("--skip-validation", module, "-o", output)
             figures.append((module.stat().st_size, output.stat().st_size, *cost))
         input_bytes, _, seconds, peak_mib = figures[1]
+        growth = [f"{large / small:.1f}x" for small, large in zip(*figures)]
         rows.append([f"{name} {size}", f"{input_bytes / 1e6:.1f}", f"{seconds:.3f}", f"{peak_mib:.0f}",
-                     f"{peak_mib * 2**20 / input_bytes:.1f}", *(f"{large / small:.1f}x" for small, large in zip(*figures))])
+                     f"{peak_mib * 2**20 / input_bytes:.1f}", *growth])
     print_table("spv-opt --skip-validation, and its growth from a tenth of the size", rows)
 
 

@@ -27,7 +27,8 @@ def draw_log_log(series: dict, x_label: str, y_label: str) -> str:
     xs, ys = zip(*(point for points in series.values() for point in points))
     x_axis, y_axis = LogAxis(xs, LEFT, RIGHT), LogAxis(ys, BOTTOM, TOP)
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}" font-family="sans-serif" font-size="13">',
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}"',
+        ' font-family="sans-serif" font-size="13">',
         '<rect width="100%" height="100%" fill="white"/>',
         f'<path d="M{LEFT} {TOP}V{BOTTOM}H{RIGHT}" fill="none" stroke="#888"/>',
         text((LEFT + RIGHT) / 2, HEIGHT - 12, x_label),

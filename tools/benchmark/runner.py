@@ -26,9 +26,10 @@ class Runner:
     scratch: Path
 
     def measure_once(self, command) -> Cost:
-        result = subprocess.run([self.build / "spvopt-measure", *command], capture_output=True, text=True, errors="replace")
+        measured = [self.build / "spvopt-measure", *command]
+        result = subprocess.run(measured, capture_output=True, text=True, errors="replace")
         if result.returncode != 0:
-            raise CommandFailed(f"{' '.join(map(str, command))} exited with {result.returncode}\n{result.stderr[:2000]}")
+            raise CommandFailed(f"{' '.join(map(str, command))} failed:\n{result.stderr[:2000]}")
         wall, cpu, peak_kib = map(float, result.stdout.split())
         return Cost(cpu if self.use_cpu_time else wall, peak_kib / 1024)
 

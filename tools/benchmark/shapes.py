@@ -1,4 +1,4 @@
-"""Modules that grow in one direction each, to catch work that is quadratic in it. They use the buffers of the workloads."""
+"""Modules that grow in one direction each, to catch work that is quadratic in it."""
 import random
 
 from workloads import GLSL_HEAD, MODULE_HEAD
@@ -35,22 +35,36 @@ def mix(name, source, target, operand):
     return f"%{name} = OpIMul %u32 {source} {source}\n{target} = OpBitwiseXor %u32 %{name} {operand}"
 
 
+def load_and_mix(i, pointer, source, target):
+    return f"%loaded{i} = OpLoad %u32 {pointer}\n{mix(f'm{i}', source, target, f'%loaded{i}')}"
+
+
 def mix_variable(name, variable, operand):
-    return f"%{name}a = OpLoad %u32 {variable}\n{mix(name, f'%{name}a', f'%{name}b', operand)}\nOpStore {variable} %{name}b"
+    old, new = f"%{name}a", f"%{name}b"
+    return f"{old} = OpLoad %u32 {variable}\n{mix(name, old, new, operand)}\nOpStore {variable} {new}"
 
 
 def many_functions(count, rng: random.Random):
-    functions = [f"""%f{i} = OpFunction %u32 None %unary\n%p{i} = OpFunctionParameter %u32\n%b{i} = OpLabel
-%v{i} = OpVariable %p_u32 Function %k{rng.randrange(1, 64)}\n{mix_variable(f'm{i}', f'%v{i}', f'%p{i}')}
-%r{i} = OpLoad %u32 %v{i}\nOpReturnValue %r{i}\nOpFunctionEnd""" for i in range(count)]
+    functions = [f"""%f{i} = OpFunction %u32 None %unary
+%p{i} = OpFunctionParameter %u32
+%b{i} = OpLabel
+%v{i} = OpVariable %p_u32 Function
+OpStore %v{i} %p{i}
+{mix_variable(f'm{i}', f'%v{i}', f'%k{rng.randrange(1, 64)}')}
+%r{i} = OpLoad %u32 %v{i}
+OpReturnValue %r{i}
+OpFunctionEnd""" for i in range(count)]
     calls = chain(count, lambda i, source, target: f"{target} = OpFunctionCall %u32 %f{i} {source}")
     return module(calls, declarations=["%unary = OpTypeFunction %u32 %u32"], functions=functions)
 
 
 def many_entry_points(count, rng: random.Random):
-    functions = [f"""%e{i} = OpFunction %void None %fn\n%b{i} = OpLabel
-%s{i} = OpAccessChain %p_word %out %k0 %k{rng.randrange(64)}\n{mix_variable(f'm{i}', f'%s{i}', '%k7')}
-OpReturn\nOpFunctionEnd""" for i in range(count)]
+    functions = [f"""%e{i} = OpFunction %void None %fn
+%b{i} = OpLabel
+%s{i} = OpAccessChain %p_word %out %k0 %k{rng.randrange(64)}
+{mix_variable(f'm{i}', f'%s{i}', '%k7')}
+OpReturn
+OpFunctionEnd""" for i in range(count)]
     return module([mix("m", "%seed", "%result", "%k1")], functions=functions,
                   entry_points=[f'OpEntryPoint GLCompute %e{i} "e{i}"' for i in range(count)],
                   modes=[f"OpExecutionMode %e{i} LocalSize 1 1 1" for i in range(count)])
@@ -59,18 +73,27 @@ OpReturn\nOpFunctionEnd""" for i in range(count)]
 def huge_block(count, rng: random.Random):
     """Loads and stores too, since each may be compared with all those before it."""
     return module(chain(count, lambda i, source, target: f"""%o{i} = OpAccessChain %p_word %out %k0 {source}
-%l{i} = OpLoad %u32 %o{i}\n{mix(f'm{i}', source, target, f'%l{i}')}
-%s{i} = OpAccessChain %p_word %out %k0 %k{rng.randrange(64)}\nOpStore %s{i} {target}"""))
+%l{i} = OpLoad %u32 %o{i}
+{mix(f'm{i}', source, target, f'%l{i}')}
+%s{i} = OpAccessChain %p_word %out %k0 %k{rng.randrange(64)}
+OpStore %s{i} {target}"""))
 
 
 def branch_chain(count, rng: random.Random):
     """As many variables as branches. All are live from the start to the end, and each branch changes one."""
     body = [f"%i{i} = OpIAdd %u32 %seed %k{i % 64}\nOpStore %v{i} %i{i}" for i in range(count)]
     for i in range(count):
-        body.append(f"""%l{i} = OpLoad %u32 %v{i - 1 if i else 0}\n%c{i} = OpULessThan %bool %l{i} %id
-OpSelectionMerge %j{i} None\nOpBranchConditional %c{i} %t{i} %j{i}\n%t{i} = OpLabel
-%p{i} = OpAccessChain %p_word %in %k0 %l{i}\n%w{i} = OpLoad %u32 %p{i}\nOpStore %v{i} %w{i}\nOpBranch %j{i}\n%j{i} = OpLabel""")
-    body += chain(count, lambda i, source, target: f"%e{i} = OpLoad %u32 %v{i}\n{mix(f'm{i}', source, target, f'%e{i}')}")
+        body.append(f"""%l{i} = OpLoad %u32 %v{i - 1 if i else 0}
+%c{i} = OpULessThan %bool %l{i} %id
+OpSelectionMerge %j{i} None
+OpBranchConditional %c{i} %t{i} %j{i}
+%t{i} = OpLabel
+%p{i} = OpAccessChain %p_word %in %k0 %l{i}
+%w{i} = OpLoad %u32 %p{i}
+OpStore %v{i} %w{i}
+OpBranch %j{i}
+%j{i} = OpLabel""")
+    body += chain(count, lambda i, source, target: load_and_mix(i, f"%v{i}", source, target))
     return module(body, variables=[f"%v{i} = OpVariable %p_u32 Function" for i in range(count)])
 
 
@@ -82,17 +105,25 @@ def with_state(body, **parts):
 
 def deep_nesting(depth, rng: random.Random):
     """Past a depth of 1023 it is valid only with --max-control-flow-nesting-depth."""
-    opening = [f"""{mix_variable(f'm{i}', '%state', f'%k{rng.randrange(1, 64)}')}\n%c{i} = OpUGreaterThan %bool %m{i}b %id
-OpSelectionMerge %j{i} None\nOpBranchConditional %c{i} %t{i} %j{i}\n%t{i} = OpLabel""" for i in range(depth)]
-    closing = [f"OpBranch %j{i}\n%j{i} = OpLabel\n{mix_variable(f'n{i}', '%state', '%id')}" for i in reversed(range(depth))]
+    opening = [f"""{mix_variable(f'm{i}', '%state', f'%k{rng.randrange(1, 64)}')}
+%c{i} = OpUGreaterThan %bool %m{i}b %id
+OpSelectionMerge %j{i} None
+OpBranchConditional %c{i} %t{i} %j{i}
+%t{i} = OpLabel""" for i in range(depth)]
+    closing = [f"""OpBranch %j{i}
+%j{i} = OpLabel
+{mix_variable(f'n{i}', '%state', '%id')}""" for i in reversed(range(depth))]
     return with_state(opening + closing)
 
 
 def huge_switch(cases, rng: random.Random):
     """SPIR-V allows 16383 cases."""
     switch = "OpSelectionMerge %join None\nOpSwitch %seed %join " + " ".join(f"{i} %c{i}" for i in range(cases))
-    blocks = [f"""%c{i} = OpLabel\n%p{i} = OpAccessChain %p_word %in %k0 %k{rng.randrange(64)}\n%w{i} = OpLoad %u32 %p{i}
-{mix_variable(f'm{i}', '%state', f'%w{i}')}\nOpBranch %join""" for i in range(cases)]
+    blocks = [f"""%c{i} = OpLabel
+%p{i} = OpAccessChain %p_word %in %k0 %k{rng.randrange(64)}
+%w{i} = OpLoad %u32 %p{i}
+{mix_variable(f'm{i}', '%state', f'%w{i}')}
+OpBranch %join""" for i in range(cases)]
     return with_state([switch, *blocks, "%join = OpLabel"])
 
 
@@ -101,7 +132,7 @@ def huge_array(length, rng: random.Random):
     order = rng.sample(range(length), length)
     stores = [f"%p{i} = OpAccessChain %p_u32 %array %n{i}\n%v{i} = OpIAdd %u32 %seed %n{i}\nOpStore %p{i} %v{i}"
               for i in range(length)]
-    loads = chain(length, lambda i, source, target: f"%l{i} = OpLoad %u32 %p{order[i]}\n{mix(f'm{i}', source, target, f'%l{i}')}")
+    loads = chain(length, lambda i, source, target: load_and_mix(i, f"%p{order[i]}", source, target))
     return module(stores + loads, variables=["%array = OpVariable %p_array Function"], declarations=[
         *(f"%n{i} = OpConstant %u32 {i}" for i in range(length + 1)),
         f"%array_type = OpTypeArray %u32 %n{length}\n%p_array = OpTypePointer Function %array_type"])
@@ -110,13 +141,15 @@ def huge_array(length, rng: random.Random):
 def many_constants(count, rng: random.Random):
     """Each step folds two constants into a new one."""
     constants = [f"%n{i} = OpConstant %u32 {rng.getrandbits(32)}" for i in range(count + 1)]
-    steps = chain(count, lambda i, source, target: f"%s{i} = OpIAdd %u32 %n{i} %n{i + 1}\n{mix(f'm{i}', source, target, f'%s{i}')}")
+    steps = chain(count, lambda i, source, target: f"""%s{i} = OpIAdd %u32 %n{i} %n{i + 1}
+{mix(f'm{i}', source, target, f'%s{i}')}""")
     return module(steps, declarations=constants)
 
 
 def many_names(count, rng: random.Random):
     """Names and decorations, on values that stay and on variables that go."""
-    steps = chain(count, lambda i, source, target: f"""OpStore %v{i} {source}\n%l{i} = OpLoad %u32 %v{i}
+    steps = chain(count, lambda i, source, target: f"""OpStore %v{i} {source}
+%l{i} = OpLoad %u32 %v{i}
 {mix(f'm{i}', f'%l{i}', target, f'%k{rng.randrange(1, 64)}')}""")
     targets = [f"{kind}{i}" for i in range(count) for kind in "vlm"]
     return module(steps, variables=[f"%v{i} = OpVariable %p_u32 Function" for i in range(count)],
@@ -125,11 +158,21 @@ def many_names(count, rng: random.Random):
 
 
 def many_loops(count, rng: random.Random):
-    return with_state([f"""OpStore %i{n} %k0\nOpBranch %head{n}\n%head{n} = OpLabel
-%at{n} = OpLoad %u32 %i{n}\n%more{n} = OpULessThan %bool %at{n} %k{rng.randrange(8, 64)}
-OpLoopMerge %exit{n} %next{n} None\nOpBranchConditional %more{n} %next{n} %exit{n}\n%next{n} = OpLabel
-%p{n} = OpAccessChain %p_word %in %k0 %at{n}\n%w{n} = OpLoad %u32 %p{n}\n{mix_variable(f'm{n}', '%state', f'%w{n}')}
-%step{n} = OpIAdd %u32 %at{n} %k1\nOpStore %i{n} %step{n}\nOpBranch %head{n}\n%exit{n} = OpLabel""" for n in range(count)],
+    return with_state([f"""OpStore %i{n} %k0
+OpBranch %head{n}
+%head{n} = OpLabel
+%at{n} = OpLoad %u32 %i{n}
+%more{n} = OpULessThan %bool %at{n} %k{rng.randrange(8, 64)}
+OpLoopMerge %exit{n} %next{n} None
+OpBranchConditional %more{n} %next{n} %exit{n}
+%next{n} = OpLabel
+%p{n} = OpAccessChain %p_word %in %k0 %at{n}
+%w{n} = OpLoad %u32 %p{n}
+{mix_variable(f'm{n}', '%state', f'%w{n}')}
+%step{n} = OpIAdd %u32 %at{n} %k1
+OpStore %i{n} %step{n}
+OpBranch %head{n}
+%exit{n} = OpLabel""" for n in range(count)],
                       variables=[f"%i{n} = OpVariable %p_u32 Function" for n in range(count)])
 
 
@@ -143,4 +186,8 @@ def debug_info(count, rng: random.Random):
 }}
 """ for i in range(count))
     calls = "".join(f"  x = f{i}(x);\n" for i in range(count))
-    return f"{GLSL_HEAD}{functions}void main() {{\n  uint x = src[gl_GlobalInvocationID.x];\n{calls}  dst[gl_GlobalInvocationID.x] = x;\n}}\n"
+    return f"""{GLSL_HEAD}{functions}void main() {{
+  uint x = src[gl_GlobalInvocationID.x];
+{calls}  dst[gl_GlobalInvocationID.x] = x;
+}}
+"""

@@ -1,5 +1,6 @@
 #include "batch.hpp"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -53,7 +54,12 @@ class Batch {
 
 size_t threadCount(const ToolOptions& tool) {
   if (tool.printAll) return 1;
-  return tool.threads != 0 ? tool.threads : std::thread::hardware_concurrency();
+  const size_t wanted = tool.threads != 0 ? tool.threads : std::thread::hardware_concurrency();
+  // Each thread reserves addresses for its stack and its heap, which under `ulimit -v` could leave none for the work.
+  constexpr rlim_t kAddressesPerThread = rlim_t{256} << 20;
+  rlimit addresses{RLIM_INFINITY, RLIM_INFINITY};
+  ::getrlimit(RLIMIT_AS, &addresses);
+  return std::min<rlim_t>(wanted, addresses.rlim_cur / kAddressesPerThread);
 }
 
 void printSummary(std::span<const Job> jobs) {
