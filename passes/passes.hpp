@@ -27,6 +27,7 @@ bool narrowLoads(Function& function, PassContext& context);
 bool shareLoads(Function& function, PassContext& context);
 bool eliminateRedundantLoads(Function& function, PassContext& context);
 bool eliminateDeadStores(Function& function, PassContext& context);
+bool combineStores(Function& function, PassContext& context);
 bool removeUnreadStores(Module& module, PassContext& context);
 bool promoteOutputs(Function& function, PassContext& context);
 

@@ -77,4 +77,16 @@ bool initializeWithStores(Module& module, const LocalAggregate& local) {
   return true;
 }
 
+bool initializeWithFirstStore(Module& module, const LocalAggregate& local) {
+  if (local.stores.empty() || local.initializer()) return false;
+  Instruction* store = local.stores[0];
+  if (store->block() != local.variable->block() || store->operand(0) != local.variable ||
+      !isConstant(store->operand(1))) {
+    return false;
+  }
+  module.appendOperands(local.variable, {store->operand(1)});
+  store->erase();
+  return true;
+}
+
 }  // namespace spvopt

@@ -32,11 +32,13 @@ bool haveSameShape(const Type* a, const Type* b) {
 
 class Tracer {
  public:
-  explicit Tracer(Module& module) : module_(module) {}
+  Tracer(Module& module, std::optional<std::uint32_t> field) : module_(module), field_(field) {}
 
   /// Whether `store` copies from the same source as those before it.
   bool trace(const Instruction& store) {
     const PointerPath target(store.operand(0));
+    // In a loop, a varying index would leave pieces behind that were copied on earlier trips.
+    if (!std::ranges::all_of(target.indices(), isConstant)) return false;
     pending_.assign(1, {store.operand(1), {}, {target.indices().begin(), target.indices().end()}});
     for (std::size_t step = 0; !pending_.empty(); ++step) {
       Piece piece = std::move(pending_.back());
@@ -57,6 +59,8 @@ class Tracer {
   };
 
   bool stepBack(Piece& piece) {
+    if (field_ && piece.place.size() > 1 && areDifferentConstants(piece.place[1], u32Constant(module_, *field_)))
+      return true;
     Instruction* value = piece.value;
     switch (value->op()) {
     case Op::Load: return matchesSource(piece);
@@ -81,7 +85,11 @@ class Tracer {
     }
   }
 
-  bool matchesSource(const Piece& piece) {
+  bool matchesSource(Piece& piece) {
+    if (field_) {
+      if (piece.place.size() < 2) return false;
+      piece.place.erase(piece.place.begin() + 1);
+    }
     const Instruction& load = *piece.value;
     const PointerPath path(load.operand(0));
     if (!isPlainAccess(load) || load.optionalMask(1) != 0 || !path.isInVariable() || !path.isExact()) return false;
@@ -102,6 +110,7 @@ class Tracer {
   }
 
   Module& module_;
+  std::optional<std::uint32_t> field_;
   std::vector<Piece> pending_;
 };
 
@@ -111,15 +120,19 @@ Type* CopySource::type() const { return typeAt(root->type()->pointee(), indices)
 
 bool CopySource::picksDescriptor() const { return indices.empty() && !type()->isStruct(); }
 
-std::optional<CopySource> findCopySource(const LocalAggregate& local) {
+std::optional<CopySource> findCopySource(const LocalAggregate& local, std::optional<std::uint32_t> field) {
   if (local.stores.empty() || local.loads.empty() || local.initializer() || !local.type()->allowsPhi()) return {};
-  Tracer tracer(local.variable->block()->function()->module());
+  Tracer tracer(local.variable->block()->function()->module(), field);
   for (const Instruction* store : local.stores) {
     if (store->block() != local.stores[0]->block() || !tracer.trace(*store)) return {};
   }
   const CopySource& source = tracer.source;
   if (!source.root || source.root == local.variable || source.type()->hasVolatileMember()) return {};
-  if (!haveSameShape(source.type(), local.type())) return {};
+  const Type* from = source.type();
+  const bool fits = field ? from->isArray() && from->memberCount() >= local.type()->memberCount() &&
+                                haveSameShape(from->member(), local.type()->member()->member(*field))
+                          : haveSameShape(from, local.type());
+  if (!fits) return {};
   return std::move(tracer.source);
 }
 

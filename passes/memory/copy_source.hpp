@@ -19,6 +19,8 @@ struct CopySource {
 
 /// Finds it if `local` is written in one block only, whole or piece by piece, and each piece comes from the same place
 /// in the source: by way of loads, extracts, constructs and logical copies.
-std::optional<CopySource> findCopySource(const LocalAggregate& local);
+///
+/// With a `field`, the local is an array of structs, and the source an array of just that member of each.
+std::optional<CopySource> findCopySource(const LocalAggregate& local, std::optional<std::uint32_t> field = {});
 
 }  // namespace spvopt

@@ -27,12 +27,60 @@ class CopyForwarding {
   /// The stores are left to dead-code elimination, as another copy may have been forwarded to this one.
   bool tryForward(const LocalAggregate& local) {
     const std::optional<CopySource> source = findCopySource(local);
-    if (!source || !isAllowed(local, *source) || !outlastsReads(local, *source)) return false;
-    for (Instruction* load : local.loads) redirect(load, *source);
+    if (!source) return tryForwardFields(local);
+    if (!isUsable(local, *source, source->type() == local.type())) return false;
+    for (Instruction* load : local.loads) {
+      const PointerPath path(load->operand(0));
+      redirect(load, *source, operandsOf(path.indices()));
+    }
     return true;
   }
 
  private:
+  /// HLSL and Slang gather the vertices of a patch or primitive into an array of structs, from one input for each
+  /// field.
+  bool tryForwardFields(const LocalAggregate& local) {
+    constexpr std::uint32_t kMostFields = 32;
+    const Type& array = *local.type();
+    if (!array.isArray() || array.memberCount() == 0 || !array.member()->isStruct()) return false;
+    const auto isWhole = [&](const Instruction* load) { return load->operand(0) == local.variable; };
+    if (array.member()->memberCount() > kMostFields || std::ranges::any_of(local.loads, isWhole)) return false;
+    std::vector<CopySource> sources;
+    for (std::uint32_t field = 0; field < array.member()->memberCount(); ++field) {
+      std::optional<CopySource> source = findCopySource(local, field);
+      if (!source || !isUsable(local, *source, source->type()->member() == array.member()->member(field))) return false;
+      sources.push_back(std::move(*source));
+    }
+    if (sources.empty()) return false;
+    for (Instruction* load : local.loads) redirectFields(load, sources);
+    return true;
+  }
+
+  void redirectFields(Instruction* load, const std::vector<CopySource>& sources) {
+    const PointerPath path(load->operand(0));
+    std::vector<Operand> indices = operandsOf(path.indices());
+    if (indices.size() > 1) {
+      indices.erase(indices.begin() + 1);
+      return redirect(load, sources.at(constantIndex(path.indices()[1]).value_or(0)), indices);
+    }
+    std::vector<Operand> fields;
+    for (std::uint32_t field = 0; field < sources.size(); ++field) {
+      Instruction* part = Builder(load).emit(Op::Load, load->type()->member(field), {});
+      redirect(part, sources[field], indices);
+      fields.emplace_back(part);
+    }
+    module_.rewrite(load, Op::CompositeConstruct, fields);
+  }
+
+  bool isUsable(const LocalAggregate& local, const CopySource& source, bool hasSameType) {
+    // Only OpCopyLogical can take the layout off an aggregate.
+    const auto isAggregate = [](const Instruction* load) { return load->type()->isAggregate(); };
+    if (!hasSameType && module_.header.version < spirvVersion(1, 4) && std::ranges::any_of(local.loads, isAggregate)) {
+      return false;
+    }
+    return isAllowed(local, source) && outlastsReads(local, source);
+  }
+
   bool isAllowed(const LocalAggregate& local, const CopySource& source) const {
     const StorageClass storage = source.root->type()->storageClass();
     // Vulkan wants the index into an array of push constants, or of descriptors, to be uniform.
@@ -42,17 +90,11 @@ class CopyForwarding {
       return false;
     }
     // A copy from a storage buffer that is made before a loop saves the loop from going there.
-    const bool isFar = isBufferClass(storage) && !isUniformBuffer(*source.root);
+    if (!isBufferClass(storage) || isUniformBuffer(*source.root)) return true;
     const auto flow = controlFlowOf(function_);
-    return std::ranges::all_of(local.loads, [&](const Instruction* load) {
-      if (isFar && flow->loopOf(load->block()) != flow->loopOf(local.stores[0]->block())) return false;
-      return module_.header.version >= spirvVersion(1, 4) || sourceType(*load, source) == load->type();
-    });
-  }
-
-  static Type* sourceType(const Instruction& load, const CopySource& source) {
-    const PointerPath path(load.operand(0));
-    return typeAt(source.type(), path.indices());
+    const Block* loop = flow->loopOf(local.stores[0]->block());
+    return std::ranges::all_of(local.loads,
+                               [&](const Instruction* load) { return flow->loopOf(load->block()) == loop; });
   }
 
   bool outlastsReads(const LocalAggregate& local, const CopySource& source) {
@@ -69,10 +111,9 @@ class CopyForwarding {
     });
   }
 
-  void redirect(Instruction* load, const CopySource& source) {
-    const PointerPath path(load->operand(0));
-    std::vector<Operand> indices(source.indices.begin(), source.indices.end());
-    indices.insert(indices.end(), path.indices().begin(), path.indices().end());
+  void redirect(Instruction* load, const CopySource& source, Operands rest) {
+    std::vector<Operand> indices = operandsOf(source.indices);
+    indices.insert(indices.end(), rest.begin(), rest.end());
     Instruction* pointer = Builder(load).accessChain(source.root, indices);
     if (source.isNonUniform && pointer != source.root) module_.decorateOnce(pointer, Decoration::NonUniform);
     if (pointer->type()->pointee() == load->type()) return module_.rewrite(load, Op::Load, {pointer});
@@ -104,7 +145,7 @@ bool forwardCopies(Function& function, PassContext& context) {
   InstructionMap<Instruction*> tables(function.module());  // By initializer.
   for (const LocalAggregate* local : others) {
     const bool initialized = initializeWithStores(function.module(), *local);
-    changed |= initialized;
+    changed |= initialized || initializeWithFirstStore(function.module(), *local);
     if (!local->initializer() || !(initialized || local->stores.empty())) continue;
     Instruction*& table = tables[local->initializer()];
     if (!table) {

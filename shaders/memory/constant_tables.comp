@@ -1,8 +1,8 @@
-// Locals that only hold constants get initializers, and equal ones become one. One that changes gets none.
+// Locals that only hold constants get initializers, and equal ones become one. One that changes starts with its first value.
 // run: data=u32 groups=1,1,1
 // flags: --mem2reg --forward-copies
-// check-count: 2 OpVariable \S+ Function %
 // check-count: 3 OpVariable \S+ Function
+// check-count: 2 OpStore
 #version 450
 layout(local_size_x = 64) in;
 layout(binding = 0) readonly buffer In { uint src[]; };

@@ -30,5 +30,11 @@ void main() {
     if (j == 0) kept = rows[64 + 3 * i + j];
     sum += kept[odd];
   }
-  dst[i] = sum;
+
+  uint diagonal[2], trip = 0;
+  do {
+    own[0] += 1;
+    diagonal[trip] = own[trip];
+  } while (++trip < 2);
+  dst[i] = sum + diagonal[odd];
 }

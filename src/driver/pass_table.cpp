@@ -34,6 +34,8 @@ constexpr Pass kPasses[] = {
      Then::RemoveDeadCode},
     {"--eliminate-dead-stores", "Remove stores that are overwritten or never read", eliminateDeadStores,
      Then::RemoveDeadCode},
+    {"--combine-stores", "Store a vector or small array at once where all its members are set", combineStores,
+     Then::RemoveDeadCode},
     {"--remove-unread-stores", "Remove stores to Private and Workgroup variables that nothing reads",
      removeUnreadStores, Then::RemoveDeadCode},
     {"--promote-outputs", "Build outputs in locals and store them once", promoteOutputs, Then::RemoveDeadCode},

@@ -61,6 +61,7 @@ bool trim(FunctionPasses& passes) {
   changed |= passes.run(removeDeadLanes);
   changed |= passes.run(narrowLoads);
   changed |= passes.run(shareLoads);
+  changed |= passes.run(combineStores);
   return changed;
 }
 
