@@ -81,6 +81,9 @@ class DeadLanes {
       demand(user.operand(0), laneBit(user.literal(1)));
     } else if (assembles(&user)) {
       demandParts(user, lanes);
+    } else if (user.is(Op::VectorTimesMatrix, Op::MatrixTimesMatrix)) {
+      demand(user.operand(0), kAllLanes);
+      demand(user.operand(1), lanes);
     } else {
       const bool keepsLanes = user.is(Op::Phi, Op::CopyObject, Op::VectorTimesScalar) || isLaneWise(user);
       for (const Instruction* value : user.values()) demand(value, keepsLanes ? lanes : kAllLanes);

@@ -1,7 +1,7 @@
 // Moves runs of lanes with one instruction where a construct takes them one by one.
 //
 // Folding never adds an instruction, so it cannot trade three extracts for one shuffle: that only pays if nothing else
-// uses them. Front ends write mat3(m) and vec4(v.xyz, s) that way.
+// uses them. Front ends write mat3(m), vec4(v.xyz, s) and even transposes that way.
 //
 //   %x = OpCompositeExtract %m 1 0
 //   %y = OpCompositeExtract %m 1 1                 %c = OpCompositeExtract %m 1
@@ -81,15 +81,56 @@ bool gather(Instruction* construct, const UserIndex& index, Folder& folder) {
   return true;
 }
 
+/// The rows of a matrix, if each of its columns is constructed of one lane from each of them.
+std::vector<ExtractedLane> findRows(const Instruction& matrix, const UserIndex& index) {
+  std::vector<ExtractedLane> rows;
+  const std::uint32_t columns = matrix.operandCount();
+  std::uint32_t saved = 0;
+  for (std::uint32_t c = 0; c < columns; ++c) {
+    const Instruction* column = matrix.operand(c);
+    if (!column->is(Op::CompositeConstruct) || column->isDecorated()) return {};
+    if (column->operandCount() != matrix.type()->member()->laneCount() || index.users(column).size() != 1) return {};
+    for (std::uint32_t r = 0; r < column->operandCount(); ++r) {
+      const std::optional<ExtractedLane> lane = plainLane(column->operands()[r]);
+      if (!lane || lane->index != c) return {};
+      if (c == 0) rows.push_back(*lane);
+      if (!std::ranges::equal(lane->source, rows[r].source)) return {};
+      saved += index.users(column->operand(r)).size() == 1 ? 1 : 0;
+    }
+  }
+  // A row takes up to an extract and a shuffle.
+  return saved + columns > 2 * rows.size() + 1 ? rows : std::vector<ExtractedLane>();
+}
+
+/// Slang spells out the transpose of every matrix that it loads.
+bool gatherRows(Instruction* matrix, const UserIndex& index) {
+  const std::vector<ExtractedLane> rows = findRows(*matrix, index);
+  if (rows.empty() || matrix->isDecorated()) return false;
+  Builder builder(matrix);
+  std::vector<Operand> vectors;
+  for (const ExtractedLane& row : rows) {
+    std::vector<ExtractedLane> run(matrix->operandCount(), row);
+    for (std::uint32_t c = 0; c < run.size(); ++c) run[c].index = c;
+    vectors.emplace_back(emitRun(builder, run));
+  }
+  const Literal count(static_cast<std::uint32_t>(rows.size()));
+  Type* type = builder.module().intern(Op::TypeMatrix, nullptr, {vectors[0].value()->type(), count})->asType();
+  builder.module().rewrite(matrix, Op::Transpose, {builder.emit(Op::CompositeConstruct, type, vectors)});
+  return true;
+}
+
 }  // namespace
 
 bool gatherLanes(Function& function, PassContext& /*context*/) {
   std::vector<Instruction*> constructs;
+  std::vector<Instruction*> matrices;
   for (const Block* block : function.blocks()) {
     for (Instruction* instruction : block->instructions()) {
-      if (instruction->is(Op::CompositeConstruct) && instruction->type()->isVector() &&
-          std::ranges::any_of(instruction->operands(),
-                              [](const Operand& part) { return plainLane(part).has_value(); })) {
+      if (!instruction->is(Op::CompositeConstruct)) continue;
+      if (instruction->type()->isMatrix()) matrices.push_back(instruction);
+      if (instruction->type()->isVector() && std::ranges::any_of(instruction->operands(), [](const Operand& part) {
+            return plainLane(part).has_value();
+          })) {
         constructs.push_back(instruction);
       }
     }
@@ -98,6 +139,7 @@ bool gatherLanes(Function& function, PassContext& /*context*/) {
   const UserIndex index(function);
   Folder folder(function.module());
   bool changed = false;
+  for (Instruction* matrix : matrices) changed |= gatherRows(matrix, index);
   for (Instruction* construct : constructs) changed |= gather(construct, index, folder);
   return changed;
 }

@@ -41,6 +41,7 @@ bool freezeSpecConstants(Module& module, PassContext& context);
 bool foldSpecConstants(Module& module, PassContext& context);
 bool removeUnusedInterfaceVariables(Module& module, PassContext& context);
 bool removeDeadLanes(Function& function, PassContext& context);
+bool narrowVectors(Function& function, PassContext& context);
 bool gatherLanes(Function& function, PassContext& context);
 bool vectorizeScalars(Function& function, PassContext& context);
 

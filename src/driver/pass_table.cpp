@@ -50,6 +50,8 @@ constexpr Pass kPasses[] = {
      removeUnusedInterfaceVariables},
     {"--dead-lanes", "Remove the work for vector lanes and members that nothing reads", removeDeadLanes,
      Then::RemoveDeadCode},
+    {"--narrow-vectors", "Compute with shorter vectors where the last lanes are dropped", narrowVectors,
+     Then::RemoveDeadCode},
     {"--gather-lanes", "Move runs of lanes with one shuffle, not an extract for each", gatherLanes,
      Then::RemoveDeadCode},
     {"--vectorize", "Join scalar operations into vector ones where that is shorter", vectorizeScalars,

@@ -87,7 +87,7 @@ void cleanUpAll(PassManager& passes, Module& module) {
 void packLanes(PassManager& passes, Module& module) {
   for (Function* function : module.functions()) {
     if (!function->hasBody()) continue;
-    for (const FunctionPass pass : {vectorizeScalars, gatherLanes}) {
+    for (const FunctionPass pass : {vectorizeScalars, gatherLanes, narrowVectors}) {
       if (passes.run(pass, *function)) cleanUp(passes, *function);
     }
   }

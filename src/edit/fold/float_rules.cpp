@@ -58,6 +58,9 @@ Instruction* foldScaling(const Site& site) {
   if (site->is(Op::VectorTimesScalar) && isExactly(a, 1.0)) {
     return site.become(Op::CompositeConstruct, std::vector<Operand>(site->type()->laneCount(), b));
   }
+  if (Instruction* scalar = site->is(Op::VectorTimesScalar) && splatBits(b) ? splatSource(site, a) : nullptr) {
+    return site.become(Op::VectorTimesScalar, {site.constant(splatBits(b).value_or(0)), scalar});
+  }
   if (!site->is(Op::FMul)) return nullptr;
   if (Instruction* scalar = splatSource(site, b)) return site.become(Op::VectorTimesScalar, {a, scalar});
   if (Instruction* scalar = splatSource(site, a)) return site.become(Op::VectorTimesScalar, {b, scalar});

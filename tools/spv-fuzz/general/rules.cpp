@@ -81,6 +81,14 @@ std::span<const Rule> expressionRules() {
       {"uvec4",
        {"uvec4($uvec2, $uvec2)", "uvec4($uint, $uvec4.wx, $uint)", "$uvec4.wzyx", "$uvec2.xyyx", "uvec4($ivec3, 1)",
         "uvec4($uvec4#1.x, $uvec4#1.y, $uvec4#1.z, $uvec4#1.w)", "uvec4($uvec4#1.xy, $uint, $uvec4#1.w)"}},
+      // Lane by lane, as rust-gpu writes it.
+      {"uvec2",
+       {"uvec2($uvec4#1.x $arithmetic#2 $uvec4#3.y, $uvec4#1.y $arithmetic#2 $uvec4#3.x)",
+        "(uvec4($uvec2, $uvec2) $arithmetic $!uvec4).xy"}},
+      {"ivec3",
+       {"ivec3($ivec3#1.x * $int#2 $arithmetic#3 $ivec3#4.x, $int#2 * $ivec3#1.y $arithmetic#3 $ivec3#4.y, "
+        "$ivec3#1.z * $int#2 $arithmetic#3 $ivec3#4.z)"}},
+      {"vec2", {"vec2(min(-$vec2#1.x, $vec2#2.x), min(-$vec2#1.y, $vec2#2.y))"}},
       {"uvec2 ivec3 uvec4", {"mix($T, $T, lessThan($T, $T))", "@T(equal($T, $T))"}},
 
       {"bool",
@@ -142,7 +150,9 @@ std::span<const Rule> expressionRules() {
         "mod(($mat2 * $mat2)[$below2], 16.0)", "mod($vec2 * $float, 16.0)", "mod(outerProduct($vec2, $vec2)[1], 8.0)",
         "mod(($mat2 * $float + $mat2)[0], 16.0)", "mod(cross($vec4.xyz, $vec4.wzx).xz, 16.0)"}},
       {"vec4", {"vec4($vec2, $vec2)", "vec4($vec4.zyx, $float)", "$vec2.xxyy", "vec4($mat2)", "vec4($uvec4 & 7u)"}},
-      {"mat2", {"mat2($vec2, $vec2)", "mat2($vec4)", "mat2($float)", "transpose($mat2)", "(-$mat2)"}},
+      {"mat2",
+       {"mat2($vec2, $vec2)", "mat2($vec4)", "mat2($float)", "transpose($mat2)",
+        "mat2($mat2#1[0].x, $mat2#1[1].x, $mat2#1[0].y, $mat2#1[1].y)", "(-$mat2)"}},
 
       {"Row", {"Row($uint, $uint, $uint)", "slots[ID].row"}},
       {"S", {"S($uvec2, $uint, uint[2]($uint, $uint))", "S($uvec2, $uint, $S.t)", "src.first", "slots[ID].s"}},
@@ -173,6 +183,10 @@ std::span<const Rule> statementRules() {
         "{ @A $name#1 = $=A#2; $=A#2 = $=A#3; $=A#3 = $name#1; }",
         "$=A#1 = $=A#1;",
         "$=uvec4.zx = $uvec2;",
+        "{ uvec4 $name#1 = uvec4($ivec3, 1) * 3u; $name#1.w = $uint; $=uvec4 = $name#1; }",
+        "{ uvec4 $name#1 = $uvec4, $name#2 = $uvec4; uint $name#3 = $name#1.x * $name#2.x + $name#1.x; $simple\n"
+        "$=uvec4 = uvec4($name#3, $name#1.y * $name#2.y + $name#1.y, $name#1.z * $name#2.z + $name#3, $name#1.w * "
+        "$name#2.w + $name#1.w); }",
         "$=uvec2#1.x = $uint; $=uvec2#1.y = $uint;",
         "words[ID * 16u + ($uint & 7u)] = $uint;",
         "slots[ID].s.a = $uint; words[ID * 16u + 6u] ^= $uint; HASH += slots[ID].s.a;",
