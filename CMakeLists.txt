@@ -57,5 +57,6 @@ endif()
 
 if(SPVOPT_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()

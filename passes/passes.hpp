@@ -31,6 +31,11 @@ bool combineStores(Function& function, PassContext& context);
 bool removeUnreadStores(Module& module, PassContext& context);
 bool promoteOutputs(Function& function, PassContext& context);
 
+// Scoped-storage promotion. They need inlined code with plain indices, and leave locals for mem2reg.
+bool narrowVariables(Module& module, PassContext& context);
+bool buildInPlace(Function& function, PassContext& context);
+bool promoteInLoops(Function& function, PassContext& context);
+
 // Passes that change what the host sees of a module, or only its form.
 bool stripDebug(Module& module, PassContext& context);
 bool stripNonSemantic(Module& module, PassContext& context);

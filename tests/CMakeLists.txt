@@ -8,7 +8,7 @@ list(FILTER sources EXCLUDE REGEX "/tests/consumer/")
 add_executable(spvopt-tests ${sources})
 target_include_directories(spvopt-tests PRIVATE .)
 target_link_libraries(spvopt-tests PRIVATE spvopt spvrun Catch2::Catch2 Threads::Threads)
-add_dependencies(spvopt-tests spv-opt spv-run)
+add_dependencies(spvopt-tests spv-opt spv-run promote-operands)
 
 # Catch2 from conda-forge needs the newer libstdc++ that lies beside it.
 find_library(SPVOPT_NEWER_LIBSTDCXX libstdc++.so PATHS ${Catch2_DIR}/../.. NO_DEFAULT_PATH)

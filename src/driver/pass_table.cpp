@@ -40,6 +40,13 @@ constexpr Pass kPasses[] = {
      removeUnreadStores, Then::RemoveDeadCode},
     {"--promote-outputs", "Build outputs in locals and store them once", promoteOutputs, Then::RemoveDeadCode},
 
+    {"--promote-storage", "Keep each value in the narrowest storage: the next three, and their clean-up",
+     promoteStorage, Then::RemoveDeadCode},
+    {"--narrow-variables", "Make Private variables, and unshared Workgroup elements, local", narrowVariables,
+     Then::RemoveDeadCode},
+    {"--build-in-place", "Build a large result in its target, not in a temporary", buildInPlace, Then::RemoveDeadCode},
+    {"--promote-in-loops", "Copy the buffer elements that a loop goes back to into locals", promoteInLoops},
+
     {"--strip-debug", "Remove names, source text, locations and debug information", stripDebug},
     {"--strip-nonsemantic", "Remove non-semantic instructions and HLSL reflection", stripNonSemantic},
     {"--compact-ids", "Number the ids from 1 without gaps", compactIds},

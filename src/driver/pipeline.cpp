@@ -93,6 +93,15 @@ void packLanes(PassManager& passes, Module& module) {
   }
 }
 
+/// A result that is built in its target may then be updated there by a loop, so that comes first.
+void promoteInFunctions(PassManager& passes, Module& module) {
+  for (Function* function : module.functions()) {
+    for (const FunctionPass pass : {buildInPlace, promoteInLoops}) {
+      if (function->hasBody() && passes.run(pass, *function)) cleanUp(passes, *function);
+    }
+  }
+}
+
 void optimize(PassManager& passes, Module& module) {
   passes.run(foldSpecConstants, module);
   for (Inliner inliner(module, passes.context()); Function* function = inliner.next();) {
@@ -100,16 +109,21 @@ void optimize(PassManager& passes, Module& module) {
     cleanUp(passes, *function);
   }
   passes.run(removeDeadGlobals, module);
-  if (passes.run(removeUnreadStores, module)) {
-    cleanUpAll(passes, module);
-    passes.run(removeDeadGlobals, module);
-  }
+  const bool narrowed = passes.run(narrowVariables, module);
+  if (passes.run(removeUnreadStores, module) || narrowed) cleanUpAll(passes, module);
+  promoteInFunctions(passes, module);
   packLanes(passes, module);
   passes.run(removeDeadGlobals, module);
   passes.run(compactIds, module);
 }
 
 }  // namespace
+
+void promoteStorage(PassManager& passes, Module& module) {
+  for (const FunctionPass pass : {mem2reg, simplify, eliminateDeadCode}) passes.runOnEachFunction(pass, module);
+  if (passes.run(narrowVariables, module)) cleanUpAll(passes, module);
+  promoteInFunctions(passes, module);
+}
 
 void optimizeForSpeed(PassManager& passes, Module& module) {
   passes.context().options.optimizeForSize = false;

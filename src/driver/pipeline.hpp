@@ -5,6 +5,9 @@ namespace spvopt {
 class Module;
 class PassManager;
 
+/// --promote-storage
+void promoteStorage(PassManager& passes, Module& module);
+
 /// -O
 void optimizeForSpeed(PassManager& passes, Module& module);
 

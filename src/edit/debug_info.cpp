@@ -109,6 +109,23 @@ Instruction* createDebugValue(Module& module, const Instruction& declare, Instru
   return debugValue;
 }
 
+void declareAsLocal(const Instruction& global, Instruction* local) {
+  // Both kinds of variable start with a name, a type, a source, a line, a column and a scope.
+  constexpr std::uint32_t kSharedOperands = 8, kGlobalFlags = 10;
+  Module& module = local->block()->function()->module();
+  Instruction* set = global.operand(0);
+  const Operands flags = global.operands(kGlobalFlags).first(1);
+  Instruction* variable = module.create(Op::ExtInst, global.type(), global.operands().first(kSharedOperands));
+  variable->setOperand(1, Literal(DebugOp::LocalVariable));
+  module.appendOperands(variable, flags);
+  Instruction* expression = module.create(Op::ExtInst, global.type(), {set, Literal(DebugOp::Expression)});
+  module.add(Section::Globals, variable);
+  module.add(Section::Globals, expression);
+  // mem2reg takes it from here, and repairDebugInfo() moves it behind the variables.
+  local->block()->insertAfter(
+      module.create(Op::ExtInst, global.type(), {set, Literal(DebugOp::Declare), variable, local, expression}), local);
+}
+
 InlinedLocations::InlinedLocations(Module& module, LocationId call)
     : module_(module), callId_(call), call_(module.location(call)), lastInlined_(call), copies_(module) {}
 

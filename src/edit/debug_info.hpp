@@ -14,6 +14,9 @@ bool hasDebugInfo(const Module& module);
 Instruction* createDebugValue(Module& module, const Instruction& declare, Instruction* value,
                               std::span<const std::uint32_t> path);
 
+/// Describes `local`, a variable in an entry block, as `global` (a DebugGlobalVariable) described the one it replaces.
+void declareAsLocal(const Instruction& global, Instruction* local);
+
 /// Gives code that is inlined at one call the scopes that say so.
 class InlinedLocations {
  public:

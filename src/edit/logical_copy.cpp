@@ -96,6 +96,30 @@ Instruction* copyLogical(Builder& builder, Instruction* value, Type* type) {
   return copyByMembers(builder, value, type);
 }
 
+void redirectAccess(Instruction* access, Instruction* pointer, Operands memoryOperands) {
+  Builder builder(access);
+  Instruction* redirected = nullptr;
+  if (access->is(Op::Store)) {
+    redirected = builder.store(pointer, copyLogical(builder, access->operand(1), pointer->type()->pointee()));
+    access->erase();
+  } else {
+    redirected = builder.load(pointer);
+    Instruction* value = copyLogical(builder, redirected, access->type());
+    value->shareAnnotations(*access);
+    access->replaceWith(value);
+  }
+  builder.module().appendOperands(redirected, memoryOperands);
+}
+
+bool anyPartHasDecoration(const Module& module, Type* type, Decoration decoration) {
+  for (const Type* part : partsInsideOut(module, type)) {
+    for (const Annotation& annotation : part->annotations()) {
+      if (!annotation.isName() && annotation.decoration() == decoration) return true;
+    }
+  }
+  return false;
+}
+
 Instruction* filledConstant(Module& module, Type* type, std::uint64_t bits) {
   return filledConstant(module, type, [bits](const Type& /*scalar*/) { return bits; });
 }

@@ -20,6 +20,10 @@ bool matchLogically(const Type* a, const Type* b);
 /// `value` as the `type` that matches its own. Before SPIR-V 1.4 this takes it apart, member by member.
 Instruction* copyLogical(Builder& builder, Instruction* value, Type* type);
 
+/// Makes a load or a store go through `pointer`, whose pointee matches what it accessed.
+void redirectAccess(Instruction* access, Instruction* pointer, Operands memoryOperands);
+/// Whether a member of any struct in `type` has the decoration.
+bool anyPartHasDecoration(const Module& module, Type* type, Decoration decoration);
 /// A constant of an isPlainData() type with `bits` in each of its scalars.
 Instruction* filledConstant(Module& module, Type* type, std::uint64_t bits);
 /// The same with the bits that `bitsOf` gives for each scalar type.

@@ -4,10 +4,20 @@
 #include "edit/cfg_edit.hpp"
 
 namespace spvopt {
+namespace {
+
+/// Splits the block before `position`. Returns the block that then follows it, which is fit to be a merge block.
+Block* splitForMerge(Instruction* position) {
+  Block* head = position->block();
+  Block* tail = splitBlockBefore(position);
+  return head->continueTarget() == tail ? splitEdge(head, tail) : tail;
+}
+
+}  // namespace
 
 Instruction* insertIf(Instruction* position, Instruction* condition) {
   Block* header = position->block();
-  Block* merge = splitBlockBefore(position);
+  Block* merge = splitForMerge(position);
   if (header->isLoopHeader()) header = splitEdge(header, merge);
   Block* body = header->function()->addBlock();
   header->function()->module().rewrite(header->terminator(), Op::BranchConditional, {condition, body, merge});
@@ -18,7 +28,7 @@ Instruction* insertIf(Instruction* position, Instruction* condition) {
 InsertedLoop insertLoop(Instruction* position, Instruction* first, Instruction* end, Instruction* step) {
   Block* before = position->block();
   Function& function = *before->function();
-  Block* merge = splitBlockBefore(position);
+  Block* merge = splitForMerge(position);
   Block* header = function.addBlock();
   Block* body = function.addBlock();
   Block* latch = function.addBlock();

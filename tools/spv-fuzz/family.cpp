@@ -8,6 +8,7 @@ std::span<const Family> families() {
   static constexpr Family kFamilies[] = {
       {"general", "control flow, calls, aggregates and arithmetic of all widths", generateGeneral},
       {"memory", "loads, stores and copies of a few arrays that often alias", generateMemory},
+      {"storage", "loops over the same memory, results in temporaries, and globals", generateStorage},
   };
   return kFamilies;
 }

@@ -22,6 +22,8 @@ struct Program {
   std::map<uint32_t, std::vector<uint32_t>> buffers;
   /// 32-bit values by constant_id.
   std::map<uint32_t, uint32_t> specConstants;
+  /// Also count the accesses of the optimized module, and fail if any is out of bounds.
+  bool staysInBounds = false;
 };
 
 /// A kind of random program. To add one, write its generator in a file of its own and list it in family.cpp.
@@ -40,5 +42,6 @@ Program generate(const Family& family, uint64_t seed);
 
 Program generateGeneral(Random& random);
 Program generateMemory(Random& random);
+Program generateStorage(Random& random);
 
 }  // namespace spvopt::fuzz

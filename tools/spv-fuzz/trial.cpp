@@ -73,6 +73,10 @@ std::vector<std::string_view> Trials::run(uint64_t seed, Stage& stage) {
 
   stage = Stage::RunOptimized;
   requireSame(before, spvrun::runCompute(device_, outcome.words, dispatch));
+  if (program.staysInBounds) {
+    const spvrun::Traffic traffic = spvrun::measureTraffic(device_, outcome.words, dispatch);
+    if (traffic.outOfBounds > 0) throw Error("access out of bounds: " + traffic.outOfBoundsSample);
+  }
 
   if (!settings_.keepFiles) std::ranges::for_each(paths, [](const std::string& path) { std::remove(path.c_str()); });
   std::vector<std::string_view> changers;

@@ -21,10 +21,16 @@ std::optional<promotion::Binding> bindingOf(const Instruction& source) {
   return promotion::Binding{source.decorationValue(Decoration::DescriptorSet).value_or(0), *binding};
 }
 
-/// A block without an instance name goes by the name of its type.
-std::string nameOf(const Instruction& source) {
-  const std::string name = source.name();
-  return name.empty() && source.type()->isPointer() ? source.type()->pointee()->name() : name;
+/// What the user's code throws is the user's error, not a fault of ours.
+template <class Callback, class... Arguments>
+auto call(const Callback& callback, Arguments&&... arguments) {
+  try {
+    return callback(std::forward<Arguments>(arguments)...);
+  } catch (const PassError&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw PassError(std::string("a promotion callback threw: ") + error.what());
+  }
 }
 
 bool suits(StorageClass storageClass, promotion::Storage wanted) {
@@ -33,6 +39,11 @@ bool suits(StorageClass storageClass, promotion::Storage wanted) {
 }
 
 }  // namespace
+
+std::string memoryName(const Instruction& source) {
+  const std::string name = source.name();
+  return name.empty() && source.type()->isPointer() ? source.type()->pointee()->name() : name;
+}
 
 PromotionEngine::PromotionEngine(Module& module, const promotion::Options* options)
     : options_(options ? *options : defaultOptions()), globals_(module.globals()) {
@@ -56,7 +67,7 @@ Promotion::Promotion(PromotionEngine& engine, Function& function, const Promoted
     : engine_(engine),
       function_(function),
       firstIndex_(function.module().indexBound()),
-      region_{.name = nameOf(*region.source),
+      region_{.name = memoryName(*region.source),
               .binding = bindingOf(*region.source),
               .storage = region.storage,
               .elementType = toHandle(withoutLayout(function.module(), region.elementType)),
@@ -78,7 +89,7 @@ Promotion::~Promotion() {
 bool Promotion::allocate() {
   Fragment& fragment = fragments_.emplace_back(function_.module(), std::span<Type* const>());
   CallbackBuilder builder(function_, fragment, variables_);
-  const promotion::Value storage = engine_.options_.allocate(builder, region_);
+  const promotion::Value storage = call(engine_.options_.allocate, builder, region_);
   if (!storage) return false;
   allocation_ = &fragment;
   storage_ = builder.checked(storage);
@@ -110,14 +121,14 @@ const Fragment* Promotion::stageCopy(const promotion::Options::Step& callback, c
   Fragment& fragment = fragments_.emplace_back(function_.module(), plan.inputTypes);
   CallbackBuilder builder(function_, fragment, variables_,
                           CallbackBuilder::Copy{&plan, storage_, fromHandle(region_.elementType)->asType()});
-  return callback(builder, region_, toHandle(storage_)) ? &fragment : nullptr;
+  return call(callback, builder, region_, toHandle(storage_)) ? &fragment : nullptr;
 }
 
 bool Promotion::release() {
   Fragment& fragment = fragments_.emplace_back(function_.module(), std::span<Type* const>());
   CallbackBuilder builder(function_, fragment, variables_);
   release_ = &fragment;
-  return engine_.options_.release(builder, region_, toHandle(storage_));
+  return call(engine_.options_.release, builder, region_, toHandle(storage_));
 }
 
 void Promotion::commit() {
@@ -130,18 +141,7 @@ void Promotion::commit() {
 void Promotion::redirect(Instruction* access, Instruction* slot, Operands path, Operands memoryOperands) const {
   Builder builder(access);
   Instruction* element = storageSlot(builder, storage_, fromHandle(region_.elementType)->asType(), slot);
-  Instruction* pointer = builder.accessChain(element, path);
-  Instruction* redirected = nullptr;
-  if (access->is(Op::Store)) {
-    redirected = builder.store(pointer, copyLogical(builder, access->operand(1), pointer->type()->pointee()));
-    access->erase();
-  } else {
-    redirected = builder.load(pointer);
-    Instruction* value = copyLogical(builder, redirected, access->type());
-    value->shareAnnotations(*access);
-    access->replaceWith(value);
-  }
-  builder.module().appendOperands(redirected, memoryOperands);
+  redirectAccess(access, builder.accessChain(element, path), memoryOperands);
 }
 
 }  // namespace spvopt

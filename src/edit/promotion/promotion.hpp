@@ -22,6 +22,9 @@
 
 namespace spvopt {
 
+/// The name of a variable or pointer, or else that of its type, as for a block without an instance name.
+std::string memoryName(const Instruction& source);
+
 /// What a pass has chosen to promote. promotion::Region describes the fields.
 struct PromotedRegion {
   /// The variable, or else the pointer, that the memory is reached from.

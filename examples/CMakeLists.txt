@@ -1,0 +1,2 @@
+add_executable(promote-operands promote_operands.cpp)
+target_link_libraries(promote-operands PRIVATE spvopt::spvopt)

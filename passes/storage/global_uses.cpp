@@ -1,0 +1,75 @@
+#include "passes/storage/global_uses.hpp"
+
+#include "analysis/call_graph.hpp"
+#include "analysis/control_flow.hpp"
+#include "analysis/pointer_path.hpp"
+
+namespace spvopt {
+namespace {
+
+bool takesAnyStorageClass(const Instruction& user, std::uint32_t operand) {
+  if (user.is(Op::Load, Op::CopyMemory) || derivesPointer(user)) return true;
+  return user.is(Op::Store) ? operand == 0 : user.glslOp() == Glsl::Modf || user.glslOp() == Glsl::Frexp;
+}
+
+}  // namespace
+
+GlobalUses::GlobalUses(const Module& module, std::span<Instruction* const> variables)
+    : pointers_(module), lastCalls_(module), soleRunners_(module) {
+  for (Instruction* variable : variables) {
+    pointers_[variable] = static_cast<std::uint32_t>(variables_.size());
+    variables_.push_back({variable});
+  }
+  for (const Instruction* global : module.globals()) {
+    for (const Instruction* value : global->values()) {
+      const std::uint32_t* index = pointers_.find(value);
+      if (index && global->isDebug(DebugOp::GlobalVariable)) variables_[*index].debugInfo = global;
+      if (index && !global->isDebug()) variables_[*index].escape = global;
+    }
+  }
+
+  const CallGraph calls(module);
+  for (const Instruction* entryPoint : module.entryPoints()) {
+    const Function* function = entryPoint->operand(1)->asFunction();
+    if (calls.callCount(function) == 0 && !isExported(*function)) soleRunners_[function] = function;
+  }
+  for (auto at = calls.bottomUp().rbegin(); at != calls.bottomUp().rend(); ++at) {
+    Function* function = *at;
+    sweep(*function);
+    const Instruction* call = lastCalls_.get(function);
+    if (!call || calls.isRoot(function) || calls.callCount(function) != 1) continue;
+    const Function* caller = call->block()->function();
+    if (!controlFlowOf(*caller)->loopOf(call->block())) soleRunners_[function] = soleRunners_.get(caller);
+  }
+}
+
+void GlobalUses::sweep(Function& function) {
+  std::vector<Instruction*> pointerPhis;  // Only these can name a pointer that the sweep has not met yet.
+  for (const Block* block : function.blocks()) {
+    for (Instruction* user : block->instructions()) {
+      if (user->is(Op::FunctionCall)) lastCalls_[user->operand(0)] = user;
+      if (user->is(Op::Phi)) {
+        if (user->type()->isAnyPointer()) pointerPhis.push_back(user);
+        continue;
+      }
+      for (std::uint32_t i = 0; i < user->operandCount(); ++i) noteUse(function, user, i);
+    }
+  }
+  for (Instruction* phi : pointerPhis) {
+    for (std::uint32_t i = 0; i < phi->operandCount(); i += 2) noteUse(function, phi, i);
+  }
+}
+
+void GlobalUses::noteUse(Function& function, Instruction* user, std::uint32_t operand) {
+  if (user->operands()[operand].isLiteral() || !pointers_.contains(user->operand(operand))) return;
+  const std::uint32_t index = pointers_.get(user->operand(operand));
+  Variable& variable = variables_[index];
+  if (variable.functions.empty() || variable.functions.back().function != &function) {
+    variable.functions.push_back({&function});
+  }
+  variable.functions.back().uses.push_back({user, operand});
+  if (derivesPointer(*user)) pointers_[user] = index;
+  if (!takesAnyStorageClass(*user, operand)) variable.escape = user;
+}
+
+}  // namespace spvopt

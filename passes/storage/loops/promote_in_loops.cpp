@@ -1,0 +1,201 @@
+// Keeps the buffer or Workgroup elements that a loop goes back to in local variables.
+//
+// A driver can rarely do this: it must assume that buffers overlap. The element, or a small box of them, is copied in
+// before the loop and out at each exit, and mem2reg then turns the local into phis.
+//
+//   for (j = 0; j < n; ++j)                  if (0 < n) sum = dst[i];
+//     dst[i] += src[j];               =>     for (j = 0; j < n; ++j) sum += src[j];
+//                                            if (0 < n) dst[i] = sum;
+//
+// All loops are planned from one snapshot, the outer ones first. Then the callbacks are asked, and only then is the
+// function edited.
+
+#include <algorithm>
+
+#include "edit/ssa_repair.hpp"
+#include "passes/passes.hpp"
+#include "passes/storage/blockers.hpp"
+#include "passes/storage/loops/choice.hpp"
+#include "passes/storage/loops/rewrite.hpp"
+#include "passes/storage/remarks.hpp"
+
+namespace spvopt {
+namespace {
+
+/// A loop with this many levels of loops inside it is no scope, so that no block is looked at more often than that.
+constexpr std::uint32_t kTallestNest = 6;
+
+bool hasLoop(const Function& function) {
+  for (const Block* block : function.blocks()) {
+    if (block->isLoopHeader()) return true;
+  }
+  return false;
+}
+
+struct LoopPlan {
+  LoopEdges edges;
+  std::vector<LoopRegion> regions;
+  /// Those whose callbacks have all succeeded.
+  std::vector<StagedRegion*> staged;
+};
+
+class LoopPromotion {
+ public:
+  LoopPromotion(Function& function, PassContext& context)
+      : function_(function),
+        context_(context),
+        engine_(function.module(), context.options.promotion.get()),
+        flow_(controlFlowOf(function)),
+        aliasing_(function, context.options.assumeAliasing) {}
+
+  bool run() {
+    if (!collectEvents()) return false;
+    AffineIndices indices(function_, workgroupSizeOf(function_));
+    planLoops(indices);
+    remarkOnRefusals();
+    for (auto first = plans_.begin(); first != plans_.end();) {
+      const auto end = std::find_if(first, plans_.end(), [&](const LoopPlan& plan) {
+        return !flow_->contains(first->edges.header, plan.edges.header);
+      });
+      stageNest({first, end});
+      first = end;
+    }
+    std::erase_if(plans_, [](const LoopPlan& plan) { return plan.staged.empty(); });
+    rewrite(indices);
+    return !plans_.empty();
+  }
+
+ private:
+  /// Returns whether any of them could be promoted.
+  bool collectEvents() {
+    Blockers blockers(function_.module());
+    bool hasCandidate = false;
+    for (Block* block : flow_->blocks()) {
+      if (!flow_->loopOf(block)) continue;
+      for (Instruction* instruction : block->instructions()) {
+        const MemoryEffect effect = memoryEffectOf(*instruction);
+        const char* blocker = blockers.describe(*instruction, effect);
+        const bool touchesImages = effect.reads == Reach::Images || effect.writes == Reach::Images;
+        if (!blocker && !touchesImages && !isSharedMemory(effect.read) && !isSharedMemory(effect.written)) continue;
+        events_.push_back({instruction, effect, blocker});
+        hasCandidate = hasCandidate || (instruction->is(Op::Load, Op::Store) &&
+                                        isPromotable(PointerPath(instruction->operand(0)), engine_));
+      }
+    }
+    return hasCandidate;
+  }
+
+  std::span<MemoryEvent> eventsIn(const Block* header) {
+    const auto firstFrom = [&](std::size_t position) {
+      return std::ranges::partition_point(
+          events_, [&](const MemoryEvent& event) { return flow_->position(event.instruction->block()) < position; });
+    };
+    return {firstFrom(flow_->position(header)), firstFrom(flow_->position(header) + flow_->construct(header).size())};
+  }
+
+  BlockMap<std::uint32_t> nestHeights() const {
+    BlockMap<std::uint32_t> heights(function_);
+    for (auto block = flow_->blocks().rbegin(); block != flow_->blocks().rend(); ++block) {
+      const Block* outer = (*block)->isLoopHeader() ? flow_->enclosingLoop(*block) : nullptr;
+      if (outer) heights[outer] = std::max(heights[outer], heights[*block] + 1);
+    }
+    return heights;
+  }
+
+  void planLoops(AffineIndices& indices) {
+    const BlockMap<std::uint32_t> heights = nestHeights();
+    for (Block* header : flow_->blocks()) {
+      if (!header->isLoopHeader() || heights[header] >= kTallestNest) continue;
+      const std::span<MemoryEvent> events = eventsIn(header);
+      if (events.empty() || !indices.loop(header).latch) continue;
+      if (!context_.options.wantRemarks && std::ranges::any_of(events, &MemoryEvent::blocker)) continue;
+      LoopScope scope(*flow_, indices, aliasing_, header, events);
+      std::vector<LoopRegion> regions = chooseRegions(scope, engine_, context_.options, refusals_);
+      if (!regions.empty()) plans_.push_back({std::move(scope.edges), std::move(regions)});
+    }
+  }
+
+  /// Gives only the reason of the innermost loop.
+  void remarkOnRefusals() {
+    if (!context_.options.wantRemarks) return;
+    std::ranges::stable_sort(refusals_, {}, &Refusal::event);
+    for (std::size_t i = 0; i < refusals_.size(); ++i) {
+      const auto& [event, reason] = refusals_[i];
+      if (event->isClaimed || (i + 1 < refusals_.size() && refusals_[i + 1].event == event)) continue;
+      remark(*event->instruction, "stays in memory in this loop: " + reason);
+    }
+  }
+
+  /// All regions of a nest are allocated before any is released, so that a callback does not hand out storage twice.
+  void stageNest(std::span<LoopPlan> nest) {
+    std::vector<LoopPlan*> owners;
+    const std::size_t first = staged_.size();
+    const auto dropLast = [&] {
+      remark(*staged_.back().region.accesses[0].instruction, "stays in memory in this loop: a callback failed");
+      staged_.pop_back();
+      owners.pop_back();
+    };
+    for (LoopPlan& plan : nest) {
+      for (LoopRegion& region : plan.regions) {
+        owners.push_back(&plan);
+        if (!staged_.emplace_back(engine_, function_, region).stage()) dropLast();
+      }
+    }
+    for (std::size_t i = staged_.size(); i-- > first;) {
+      if (staged_[i].promotion.release()) continue;
+      while (staged_.size() > i) dropLast();
+    }
+    for (std::size_t i = first; i < staged_.size(); ++i) {
+      staged_[i].promotion.commit();
+      owners[i - first]->staged.push_back(&staged_[i]);
+      remarkOnSuccess(staged_[i].region);
+    }
+  }
+
+  void rewrite(AffineIndices& indices) {
+    std::vector<const LoopEdges*> loops;
+    bool splitsBlocks = false;
+    for (const LoopPlan& plan : plans_) {
+      loops.push_back(&plan.edges);
+      for (const StagedRegion* staged : plan.staged) splitsBlocks |= staged->region.hasLazyReads();
+    }
+    const std::vector<LoopPorts> ports = openPorts(*flow_, loops);
+    for (std::size_t i = 0; i < plans_.size(); ++i) {
+      rewriteLoop(*flow_, indices, plans_[i].edges, ports[i], plans_[i].staged);
+    }
+    // An OpSampledImage may have been parted from its uses.
+    if (splitsBlocks) repairSsa(function_);
+  }
+
+  void remarkOnSuccess(const LoopRegion& region) {
+    if (!context_.options.wantRemarks) return;
+    std::string text = "is kept in a local for this loop: " + std::to_string(region.elementCount) +
+                       (region.elementCount == 1 ? " element" : " elements");
+    if (region.in.elements != 0) text += ", copied in before it";
+    if (region.hasLazyReads()) text += ", copied in when first read";
+    if (region.out.elements != 0) text += ", copied out after it";
+    remark(*region.accesses[0].instruction, text);
+  }
+
+  void remark(const Instruction& access, const std::string& outcome) {
+    remarkOnStorage(context_, function_, access, *rootOf(access.operand(0)), outcome);
+  }
+
+  Function& function_;
+  PassContext& context_;
+  PromotionEngine engine_;
+  std::shared_ptr<const ControlFlow> flow_;
+  Aliasing aliasing_;
+  std::vector<MemoryEvent> events_;  // Of all loops, in the order of ControlFlow::blocks().
+  std::vector<Refusal> refusals_;
+  std::vector<LoopPlan> plans_;
+  std::deque<StagedRegion> staged_;
+};
+
+}  // namespace
+
+bool promoteInLoops(Function& function, PassContext& context) {
+  return function.module().isStructured() && hasLoop(function) && LoopPromotion(function, context).run();
+}
+
+}  // namespace spvopt
