@@ -169,6 +169,8 @@ TEST_CASE("spv-run catches planted faults", "[spv-run]") {
        "color = subpassLoad(earlier).wzyx;", "color"},
       {"wrong sampler", "frag", kFragment, "color = texture(sampler2D(plain, samplers[id]), uv);", "color = vec4(0);",
        "color"},
+      {"wrong derivative in a branch", "frag", kFragment, "if (id > 0) color = vec4(dFdx(uv.x));",
+       "if (id > 0) color = vec4(dFdy(uv.x));", "color"},
       {"swapped axes", "frag", kFragment, "tag = textureSize(colors[0], 0);", "tag = textureSize(colors[0], 0).yx;",
        "32 vs 24"},
       {"wrong face", "frag", kFragment, "color = vec4(gl_FrontFacing);", "color = vec4(1);", "color"},
@@ -184,6 +186,9 @@ TEST_CASE("spv-run raises no false alarm", "[spv-run]") {
        "color = uv.xyxy;", ""},
       {"uninitialized local", "frag", kFragment, "float u; if (id > 0) u = uv.x; color = vec4(u, uv, 1);",
        "color = vec4(id > 0 ? uv.x : 5, uv, 1);", "leaves undefined"},
+      {"derivative in a split quad", "frag", kFragment,
+       "if (int(gl_FragCoord.x) % 2 == 0) color = vec4(dFdx(uv.x), uv, 1);",
+       "if (int(gl_FragCoord.x) % 2 == 0) color = vec4(5, uv, 1);", "leaves undefined"},
       {"small table", "vert", kVertex, "int t[3] = int[](5, 6, 7); block.id = t[gl_VertexIndex];",
        "block.id = 5 + gl_VertexIndex;", "is outside 3 elements in 't'"},
       {"amplified rounding", "frag", kFragment, "color = vec4(fract(uv.x * 43758.5), uv, 1);",
@@ -224,7 +229,7 @@ TEST_CASE("spv-run's instrumented modules are valid", "[spv-run]") {
   const spvrun::Target target{{"main", spvrun::Stage::Vertex}};
   CHECK(
       faultOf(spvrun::observeOutputs(module, target, {{0, 1}, {1, spvrun::Slot::kBuiltIns}, 3}), environment).empty());
-  CHECK(faultOf(spvrun::defineUndefined(module, 1), environment).empty());
+  CHECK(faultOf(spvrun::defineUndefined(module, target, 1), environment).empty());
   CHECK(faultOf(spvrun::TrafficProbe(module, target, {0, 1}).code, environment).empty());
 }
 

@@ -12,7 +12,7 @@
 namespace spvrun {
 namespace {
 
-constexpr std::array kUndefinedValues{0.0, 1.0, 2.75};
+constexpr std::array kUndefinedValues{0.0, 2.75, -1.5};
 constexpr unsigned kNudges = 16;
 constexpr unsigned kOtherSpecializations = 2;
 
@@ -100,7 +100,8 @@ class Trial {
 
   void ignoreUndefined(OutputComparer& comparer, const Round& round, const Contents& expected) {
     if (defined_.empty()) {
-      for (const double value : kUndefinedValues) defined_.push_back(compileObserved(defineUndefined(first_, value)));
+      for (const double value : kUndefinedValues)
+        defined_.push_back(compileObserved(defineUndefined(first_, target_, value)));
     }
     for (const Program program : defined_) comparer.ignoreDifferences(expected, run(program, round));
   }
@@ -146,9 +147,9 @@ Comparison compareEntryPoint(Device& device, Code first, Code second, const Entr
   for (unsigned step = 1; step <= kOtherSpecializations && result.verdict != Verdict::Different; ++step) {
     Comparison other =
         compareSpecialized(device, first, second, {entryPoint, otherSpecialization(defaults, step)}, options);
-    const bool saysMore =
-        other.verdict == Verdict::Different || (other.verdict == Verdict::Same && result.verdict != Verdict::Same);
-    if (saysMore) result = std::move(other);
+    const bool addsNothing = result.verdict == Verdict::Same && other.detail.empty();
+    if (other.verdict == Verdict::Different || (other.verdict == Verdict::Same && !addsNothing))
+      result = std::move(other);
   }
   return result;
 }

@@ -38,6 +38,22 @@ Instruction* pointerToWord(Builder& builder, Instruction* wordBuffer, Instructio
   return builder.accessChain(wordBuffer, {u32Constant(builder.module(), 0), index});
 }
 
+Instruction* asWord(Builder& builder, Instruction* value) {
+  Type* word = u32Type(builder.module());
+  return value->type() == word ? value : builder.emit(Op::Bitcast, word, {value});
+}
+
+Instruction* loadBuiltIn(const Shader& shader, Builder& builder, BuiltIn builtIn) {
+  for (Instruction* variable : shader.declaration()->values(2)) {
+    if (variable->decorationValue(Decoration::BuiltIn) == Literal(builtIn).word)
+      return asWord(builder, builder.load(variable));
+  }
+  Instruction* variable = addGlobal(shader, StorageClass::Input, u32Type(shader.module()));
+  shader.module().decorate(variable, Decoration::BuiltIn, {Literal(builtIn)});
+  if (shader.stage() == Stage::Fragment) shader.module().decorate(variable, Decoration::Flat);
+  return builder.load(variable);
+}
+
 Function* addProcedure(Module& module) {
   Instruction* signature = module.intern(Op::TypeFunction, nullptr, {voidType(module)});
   Function* function = module.create(Op::Function, voidType(module), {Literal(0U), signature})->asFunction();

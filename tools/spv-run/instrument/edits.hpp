@@ -15,6 +15,11 @@ Instruction* addGlobal(const Shader& shader, StorageClass storage, Type* type, I
 Instruction* addWordBuffer(const Shader& shader, Binding binding);
 Instruction* pointerToWord(Builder& builder, Instruction* wordBuffer, Instruction* index);
 
+/// The bits of a 32-bit scalar as an unsigned integer.
+Instruction* asWord(Builder& builder, Instruction* value);
+/// The value of an integer built-in input, which is declared if the entry point lacks it.
+Instruction* loadBuiltIn(const Shader& shader, Builder& builder, BuiltIn builtIn);
+
 /// A new function without parameters or result, and with one empty block.
 Function* addProcedure(Module& module);
 void callBefore(Instruction* position, Function* procedure);

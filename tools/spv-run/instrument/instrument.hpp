@@ -26,8 +26,9 @@ struct Capture {
 /// Starts every output at kUnwritten. A vertex shader also copies its outputs to `capture` as it ends.
 std::vector<uint32_t> observeOutputs(Code module, const Target& target, const Capture& capture);
 
-/// Gives `value` to all OpUndef results and uninitialized variables. A result that changes with it is undefined.
-std::vector<uint32_t> defineUndefined(Code module, double value);
+/// Gives `value` to OpUndef results, uninitialized variables and derivatives in a split quad.
+/// A result that changes with it is undefined.
+std::vector<uint32_t> defineUndefined(Code module, const Target& target, double value);
 
 /// A module that counts its memory accesses into a zeroed storage buffer. An index that is out of bounds becomes zero.
 struct TrafficProbe {

@@ -48,21 +48,6 @@ void markUnwritten(const Shader& shader, const std::vector<StageValue>& outputs)
   }
 }
 
-Instruction* asWord(Builder& builder, Instruction* value) {
-  Type* word = u32Type(builder.module());
-  return value->type() == word ? value : builder.emit(Op::Bitcast, word, {value});
-}
-
-Instruction* loadBuiltIn(const Shader& shader, Builder& builder, BuiltIn builtIn) {
-  for (Instruction* variable : shader.declaration()->values(2)) {
-    if (variable->decorationValue(Decoration::BuiltIn) == Literal(builtIn).word)
-      return asWord(builder, builder.load(variable));
-  }
-  Instruction* variable = addGlobal(shader, StorageClass::Input, u32Type(shader.module()));
-  shader.module().decorate(variable, Decoration::BuiltIn, {Literal(builtIn)});
-  return builder.load(variable);
-}
-
 void captureOutputs(const Shader& shader, const std::vector<StageValue>& outputs, const Capture& capture) {
   Module& module = shader.module();
   Instruction* buffer = addWordBuffer(shader, capture.binding);

@@ -1,5 +1,9 @@
+#include <algorithm>
+#include <cmath>
+
 #include "binary/writer.hpp"
 #include "edit/logical_copy.hpp"
+#include "ir/grammar.hpp"
 #include "spv-run/instrument/edits.hpp"
 #include "spv-run/instrument/instrument.hpp"
 
@@ -25,13 +29,17 @@ class Definer {
   }
 
  private:
+  /// A negative integer would make an endless trip count.
+  uint64_t bitsOf(const Type& scalar) const {
+    return fromNumber(scalarTypeOf(&scalar), scalar.isFloat() ? value_ : std::fabs(value_));
+  }
+
   /// Null for a type that has no constants.
   Instruction* constantOf(Type* type) {
     const auto [entry, isNew] = constants_.try_emplace(type);
     if (!isNew) return entry->second;
     if (isPlainData(module_, type) && type->scalarCount() <= kMaxScalars) {
-      entry->second =
-          filledConstant(module_, type, [&](const Type& scalar) { return fromNumber(scalarTypeOf(&scalar), value_); });
+      entry->second = filledConstant(module_, type, [&](const Type& scalar) { return bitsOf(scalar); });
     } else if (type->isArray() && isPlainData(module_, type->member())) {
       entry->second = nullConstant(module_, type);
     }
@@ -43,18 +51,54 @@ class Definer {
   std::unordered_map<const Type*, Instruction*> constants_;
 };
 
+bool takesDerivatives(const Instruction* instruction) {
+  return opClass(instruction->op()) == OpClass::Derivative ||
+         instruction->is(Op::ImageSampleImplicitLod, Op::ImageSampleDrefImplicitLod, Op::ImageSampleProjImplicitLod,
+                         Op::ImageSampleProjDrefImplicitLod, Op::ImageQueryLod);
+}
+
+/// Whether all four invocations of the quad are here.
+Instruction* isQuadComplete(const Shader& shader, Builder& builder) {
+  Module& module = shader.module();
+  module.header.version = std::max(module.header.version, spirvVersion(1, 3));
+  if (!module.hasCapability(Capability::GroupNonUniformBallot)) {
+    module.add(Section::Capabilities,
+               module.create(Op::Capability, nullptr, {Literal(Capability::GroupNonUniformBallot)}));
+  }
+  const auto with = [&](Op op, Instruction* left, uint32_t right) {
+    return builder.binary(op, left, u32Constant(module, right));
+  };
+  Instruction* lane = loadBuiltIn(shader, builder, BuiltIn::SubgroupLocalInvocationId);
+  Instruction* ballot = builder.emit(Op::GroupNonUniformBallot, vectorType(module, lane->type(), 4),
+                                     {u32Constant(module, Literal(Scope::Subgroup).word), boolConstant(module, true)});
+  Instruction* word =
+      builder.emit(Op::VectorExtractDynamic, lane->type(), {ballot, with(Op::ShiftRightLogical, lane, 5)});
+  Instruction* quad = builder.binary(Op::ShiftRightLogical, word, with(Op::BitwiseAnd, lane, 28));
+  return builder.compare(Op::IEqual, with(Op::BitwiseAnd, quad, 15), u32Constant(module, 15));
+}
+
+/// A derivative is undefined where control flow has split the quad.
+void defineDerivative(const Shader& shader, Instruction* derivative, double value) {
+  Builder builder(derivative);
+  Instruction* isComplete = isQuadComplete(shader, builder);
+  Instruction* copy = builder.emit(derivative->op(), derivative->type(), derivative->operands());
+  derivative->replaceWith(builder.select(isComplete, copy, numberConstant(shader.module(), copy->type(), value)));
+}
+
 }  // namespace
 
-std::vector<uint32_t> defineUndefined(Code module, double value) {
-  const std::unique_ptr<Module> read = readOrThrow(module);
-  Definer definer(*read, value);
-  for (Instruction* global : read->globals()) definer.define(global);
-  for (const Function* function : read->functions()) {
-    for (const Block* block : function->blocks()) {
-      for (Instruction* instruction : block->instructions()) definer.define(instruction);
+std::vector<uint32_t> defineUndefined(Code module, const Target& target, double value) {
+  const Shader shader(module, target.entryPoint, target.specs);
+  Definer definer(shader.module(), value);
+  for (Instruction* global : shader.module().globals()) definer.define(global);
+  forEachInstruction(shader, [&](Instruction* instruction) {
+    if (shader.stage() == Stage::Fragment && takesDerivatives(instruction)) {
+      defineDerivative(shader, instruction, value);
+    } else {
+      definer.define(instruction);
     }
-  }
-  return writeModule(*read);
+  });
+  return writeModule(shader.module());
 }
 
 }  // namespace spvrun
