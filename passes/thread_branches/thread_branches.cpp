@@ -18,6 +18,7 @@
 #include <algorithm>
 
 #include "analysis/control_flow.hpp"
+#include "edit/branch_folding.hpp"
 #include "edit/cfg_edit.hpp"
 #include "ir/constants.hpp"
 #include "ir/effects.hpp"
@@ -151,6 +152,7 @@ class Threading {
   bool canFuse(const Block* first, const Block* second) const {
     if (!first->isSelectionHeader() || !second->isSelectionHeader() || first->control() != second->control())
       return false;
+    if (second->terminator()->is(Op::Switch) && fallsThroughOnCondition(*flow_, *second)) return false;
     if (first->terminator()->is(Op::Switch)) {
       const Block* scope = flow_->enclosingBreakable(second);
       return !scope || scope->isLoopHeader() || second->terminator()->is(Op::Switch);

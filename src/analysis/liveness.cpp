@@ -9,7 +9,11 @@
 namespace spvopt {
 
 Liveness::Liveness(const Function& function, Branches branches)
-    : live_(function.module()), localStores_(function.module()), liveBlocks_(function), liveConstructs_(function) {
+    : live_(function.module()),
+      localStores_(function.module()),
+      liveBlocks_(function),
+      liveConstructs_(function),
+      liveTargets_(function) {
   if (branches == Branches::OnlyNeeded && function.module().isStructured()) flow_ = controlFlowOf(function);
   for (const Block* block : function.blocks()) markRoots(*block);
   propagate();
@@ -47,13 +51,19 @@ void Liveness::markBlock(const Block* block) {
 
 void Liveness::markExits(const Block* header) {
   mark(header->terminator());
-  for (const Block* exit : {header->merge(), header->continueTarget()}) {
-    if (!exit) continue;
-    for (const Block* source : flow_->predecessors(exit)) mark(source->terminator());
-  }
+  markEdgesInto(header->merge());
   if (header->isLoopHeader()) {
-    for (const Block* source : flow_->predecessors(header)) mark(source->terminator());
+    markEdgesInto(header->continueTarget());
+    markEdgesInto(header);
+  } else if (header->terminator()->is(Op::Switch)) {
+    // A case may fall through on a condition.
+    for (const Block* target : header->successors()) markEdgesInto(target);
   }
+}
+
+void Liveness::markEdgesInto(const Block* target) {
+  if (std::exchange(liveTargets_[target], true)) return;
+  for (const Block* source : flow_->predecessors(target)) mark(source->terminator());
 }
 
 void Liveness::propagate() {

@@ -26,6 +26,7 @@ class Liveness {
   void mark(const Instruction* instruction);
   void markBlock(const Block* block);
   void markExits(const Block* header);
+  void markEdgesInto(const Block* target);
   void propagate();
 
   std::shared_ptr<const ControlFlow> flow_;  // Null if all branches are live.
@@ -33,6 +34,7 @@ class Liveness {
   InstructionMap<const Instruction*> localStores_;  // A list from each local variable through its stores.
   BlockMap<bool> liveBlocks_;
   BlockMap<bool> liveConstructs_;
+  BlockMap<bool> liveTargets_;
   std::vector<const Instruction*> pending_;
   std::vector<const Block*> pendingHeaders_;
 };

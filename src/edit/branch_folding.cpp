@@ -88,11 +88,22 @@ bool foldTerminators(Function& function) {
 
 }  // namespace
 
+bool fallsThroughOnCondition(const ControlFlow& flow, const Block& header) {
+  for (const Block* target : header.successors()) {
+    if (target == header.merge() || !flow.contains(&header, target)) continue;
+    for (const Block* source : flow.predecessors(target)) {
+      if (source->terminator()->is(Op::BranchConditional) && flow.position(source) < flow.position(target)) return true;
+    }
+  }
+  return false;
+}
+
 Block* foldedTarget(const ControlFlow& flow, const Block& block) {
   const Instruction& branch = *block.terminator();
   if (branch.is(Op::Branch)) return branch.blockOperand(0);
   Block* target = branch.is(Op::BranchConditional, Op::Switch) ? onlyTarget(branch) : nullptr;
-  if (!target || branch.is(Op::Switch)) return target;
+  if (!target) return nullptr;
+  if (branch.is(Op::Switch)) return fallsThroughOnCondition(flow, block) ? nullptr : target;
   const Block* dropped = branch.blockOperand(branch.operand(1) == target ? 2 : 1);
   const bool dropsBackEdge =
       dropped != target && dropped->isLoopHeader() && flow.position(dropped) <= flow.position(&block);

@@ -4,6 +4,10 @@
 
 namespace spvopt {
 
+/// Whether a case of the switch that ends `header` is entered by a conditional branch of the case before it. Such a
+/// branch has no merge block, and is only structured as long as its target is a case.
+bool fallsThroughOnCondition(const ControlFlow& flow, const Block& header);
+
 /// The one target that foldBranches() leaves to `block`, or null if it keeps a choice.
 Block* foldedTarget(const ControlFlow& flow, const Block& block);
 

@@ -9,6 +9,7 @@ std::span<const Family> families() {
       {"general", "control flow, calls, aggregates and arithmetic of all widths", generateGeneral},
       {"memory", "loads, stores and copies of a few arrays that often alias", generateMemory},
       {"storage", "loops over the same memory, results in temporaries, and globals", generateStorage},
+      {"structured", "assembly with all the branches that the structured rules allow", generateStructured},
   };
   return kFamilies;
 }

@@ -12,7 +12,7 @@
 
 namespace spvopt::fuzz {
 
-/// A GLSL compute shader with all that is needed to run it. It has no undefined behaviour and no race, and its floats
+/// A compute shader with all that is needed to run it. It has no undefined behaviour and no race, and its floats
 /// are exact, so every correct compiler leaves the same bits in its buffers.
 struct Program {
   std::string source;
@@ -24,6 +24,8 @@ struct Program {
   std::map<uint32_t, uint32_t> specConstants;
   /// Also count the accesses of the optimized module, and fail if any is out of bounds.
   bool staysInBounds = false;
+  /// Empty if the source is GLSL. Otherwise it is assembly, for this environment.
+  std::string assembleFor;
 };
 
 /// A kind of random program. To add one, write its generator in a file of its own and list it in family.cpp.
@@ -43,5 +45,6 @@ Program generate(const Family& family, uint64_t seed);
 Program generateGeneral(Random& random);
 Program generateMemory(Random& random);
 Program generateStorage(Random& random);
+Program generateStructured(Random& random);
 
 }  // namespace spvopt::fuzz

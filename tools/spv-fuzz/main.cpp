@@ -22,9 +22,15 @@ std::string footer() {
 
 void print(const Family& family, uint64_t seed) {
   constexpr const char* kDebugFlags[] = {"", " -g", " -gVS"};
+  const Program program = generate(family, seed);
+  if (!program.assembleFor.empty()) {
+    std::printf("; seed %" PRIu64 ": spirv-as --target-env %s\n%s", seed, program.assembleFor.c_str(),
+                program.source.c_str());
+    return;
+  }
   const CompileOptions options = compileOptionsFor(seed);
   std::printf("// seed %" PRIu64 ": glslangValidator -V --target-env %s%s\n%s", seed, options.environment().c_str(),
-              kDebugFlags[static_cast<size_t>(options.debugInfo)], generate(family, seed).source.c_str());
+              kDebugFlags[static_cast<size_t>(options.debugInfo)], program.source.c_str());
 }
 
 int run(const Campaign& campaign) {

@@ -51,13 +51,16 @@ CompileOptions compileOptionsFor(uint64_t seed) {
 
 std::vector<std::string_view> Trials::run(uint64_t seed, Stage& stage) {
   const std::string stem = settings_.stem(seed);
-  const std::string paths[] = {stem + ".comp", stem + ".spv", stem + ".opt.spv"};
   const CompileOptions options = compileOptionsFor(seed);
 
   stage = Stage::Compile;
   const Program program = generate(*settings_.family, seed);
+  const bool isGlsl = program.assembleFor.empty();
+  const spv_target_env environment = parseEnvironment(isGlsl ? options.environment() : program.assembleFor);
+  const std::string paths[] = {stem + (isGlsl ? ".comp" : ".spvasm"), stem + ".spv", stem + ".opt.spv"};
   writeFile(paths[0], program.source);
-  const std::vector<uint32_t> original = compileGlsl(paths[0], options);
+  const std::vector<uint32_t> original =
+      isGlsl ? compileGlsl(paths[0], options) : assemble(program.source, environment);
   writeFile(paths[1], asBytes(original));
 
   stage = Stage::RunOriginal;
@@ -66,7 +69,7 @@ std::vector<std::string_view> Trials::run(uint64_t seed, Stage& stage) {
 
   stage = Stage::Optimize;
   Settings settings = settings_.optimizer;
-  settings.validator.environment = parseEnvironment(options.environment());
+  settings.validator.environment = environment;
   settings.timePasses = true;
   const Outcome outcome = optimizeModule(original, settings);
   writeFile(paths[2], asBytes(outcome.words));
