@@ -32,6 +32,10 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_package(SPIRV-Headers REQUIRED)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${SPVOPT_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 sees an overlap in "text" + std::string where there is none (its bug 105329).
+  set(CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE} -Wno-restrict")
+endif()
 
 include(cmake/Grammar.cmake)
 add_subdirectory(src)

@@ -10,6 +10,7 @@
 //   %d = OpIEqual %bool %b %c              OpBranch %same
 //   OpBranchConditional %d %same %other
 
+#include "analysis/known_conditions.hpp"
 #include "edit/branch_folding.hpp"
 #include "edit/fold/fold.hpp"
 #include "ir/constants.hpp"
@@ -66,7 +67,7 @@ class Simplifier {
         module_(function.module()),
         flow_(controlFlowOf(function)),
         folder_(module_),
-        facts_(module_),
+        conditions_(module_, *flow_),
         states_(function) {}
 
   bool run() {
@@ -86,12 +87,6 @@ class Simplifier {
     const Block* onlyTarget = nullptr;
   };
 
-  /// A condition has `value` in all that `region` dominates.
-  struct Fact {
-    const Block* region = nullptr;
-    bool value = false;
-  };
-
   /// Only a kernel can jump into the middle of a loop.
   bool mayBeEnteredLater(const Block& block) const {
     for (const Block* source : flow_->predecessors(&block)) {
@@ -103,7 +98,7 @@ class Simplifier {
   void visit(Block* block) {
     block_ = block;
     states_[block].runs = true;
-    learnFromEdge();
+    conditions_.enter(block);
     for (Instruction* instruction : block->instructions()) {
       if (instruction->is(Op::Phi)) {
         simplifyPhi(instruction);
@@ -130,35 +125,6 @@ class Simplifier {
 
   // Conditions.
 
-  void learnFromEdge() {
-    const Block* source = flow_->immediateDominator(block_);
-    if (!source || !source->terminator()->is(Op::BranchConditional)) return;
-    const Instruction* branch = source->terminator();
-    if (branch->operand(1) == branch->operand(2) || flow_->predecessors(block_).size() != 1) return;
-    const bool value = branch->operand(1) == block_;
-    Instruction* condition = branch->operand(0);
-    facts_[condition] = {block_, value};
-    if (!condition->is(value ? Op::LogicalAnd : Op::LogicalOr)) return;
-    for (const Instruction* term : condition->values()) {
-      if (!knownIn(term, block_)) facts_[term] = {block_, value};
-    }
-  }
-
-  std::optional<bool> knownIn(const Instruction* condition, const Block* block) const {
-    const Fact* fact = facts_.find(condition);
-    if (!fact || isConstant(condition) || !flow_->dominates(fact->region, block)) return std::nullopt;
-    return fact->value;
-  }
-
-  std::optional<bool> knownOnEdge(const Instruction* condition, const Block* from, const Block* to) const {
-    const Instruction* branch = from->terminator();
-    if (branch->is(Op::BranchConditional) && branch->operand(1) != branch->operand(2) && !isConstant(condition)) {
-      if (branch->operand(0) == condition) return branch->operand(1) == to;
-      if (condition->is(Op::LogicalNot) && branch->operand(0) == condition->operand(0)) return branch->operand(2) == to;
-    }
-    return knownIn(condition, from);
-  }
-
   /// What `value` comes to, where `known` tells the conditions.
   template <class Known>
   Instruction* refine(Instruction* value, Known known) {
@@ -170,10 +136,10 @@ class Simplifier {
   }
 
   void applyFacts(Instruction* user) {
-    if (facts_.size() == 0) return;
+    if (conditions_.isEmpty()) return;
     for (std::uint32_t i = 0; i < user->operandCount(); ++i) {
       if (user->operands()[i].isLiteral()) continue;
-      setOperand(user, i, refine(user->operand(i), [&](const Instruction* c) { return knownIn(c, block_); }));
+      setOperand(user, i, refine(user->operand(i), [&](const Instruction* c) { return conditions_.in(block_, c); }));
     }
   }
 
@@ -200,7 +166,8 @@ class Simplifier {
     for (std::uint32_t i = 0; i < phi->operandCount(); i += 2) {
       const Block* source = phi->blockOperand(i + 1);
       if (!mayTake(source, block)) continue;
-      setOperand(phi, i, refine(phi->operand(i), [&](const Instruction* c) { return knownOnEdge(c, source, block); }));
+      setOperand(phi, i,
+                 refine(phi->operand(i), [&](const Instruction* c) { return conditions_.onEdge(source, block, c); }));
       Instruction* value = phi->operand(i);
       hasUndefined |= value->is(Op::Undef);
       if (value == phi || value->is(Op::Undef)) continue;
@@ -275,7 +242,7 @@ class Simplifier {
   std::shared_ptr<const ControlFlow> flow_;
   Folder folder_;
   OperationTable values_;
-  InstructionMap<Fact> facts_;
+  KnownConditions conditions_;
   BlockMap<BlockState> states_;
   Block* block_ = nullptr;
   bool changed_ = false;

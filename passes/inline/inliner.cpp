@@ -90,7 +90,9 @@ Function* Inliner::next() {
     ++position_;
     Facts& facts = facts_[function];
     if (function->isErased() || !function->hasBody() || facts.isVisited) continue;
-    if (goingUp && facts.calls == 1 && !graph_.isRoot(function)) continue;
+    // Whether a function that returns an image can be inlined only shows once it is clean.
+    const bool returnsHandles = !function->type()->isVoid() && !function->type()->allowsPhi();
+    if (goingUp && facts.calls == 1 && !graph_.isRoot(function) && !returnsHandles) continue;
     facts.isVisited = true;
     return function;
   }

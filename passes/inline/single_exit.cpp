@@ -6,6 +6,7 @@
 #include "edit/ssa_repair.hpp"
 #include "ir/constants.hpp"
 #include "ir/types.hpp"
+#include "passes/inline/result_parts.hpp"
 
 namespace spvopt {
 namespace {
@@ -21,20 +22,17 @@ class SingleExit {
 
   bool run() {
     if (returns_.empty() || (returns_.size() == 1 && !flow_->enclosingHeader(returns_[0]))) return true;
-    if (!findCommonResult() || !isRepairable(flow_->blocks())) return false;
+    parts_ = ResultParts::plan(function_, returns_);
+    if (!parts_ || !isRepairable(flow_->blocks())) return false;
 
     exit_ = function_.addBlock();
     const LocationId location = returns_.back()->terminator()->location();
-    for (Block* block : returns_) {
-      Instruction* result = hasResultPhi_ ? block->terminator()->operand(0) : nullptr;
-      departuresFrom(block).push_back({block, result});
-    }
+    for (Block* block : returns_) departuresFrom(block).push_back({block, parts_->takeApart(block)});
     for (auto at = flow_->blocks().rbegin(); at != flow_->blocks().rend(); ++at) {
       if (!leaving_[*at].empty()) leaveThroughMerge(*at);
     }
-    Instruction* result = arrive(exit_, leavingFunction_, {});
-    if (commonResult_) result = commonResult_;
     Builder builder = Builder::atEnd(exit_, location);
+    Instruction* result = parts_->assemble(builder, arrive(exit_, leavingFunction_, {}));
     result ? builder.emit(Op::ReturnValue, nullptr, {result}) : builder.emit(Op::Return, nullptr, {});
     if (module_.isStructured()) openScope();
     repairSsa(function_);
@@ -45,19 +43,8 @@ class SingleExit {
   /// A block that is on its way out of the function. Its terminator's first target is still to be set.
   struct Departure {
     Block* block;
-    Instruction* result;
+    ResultParts::Values result;
   };
-
-  /// A result that no phi may hold must be the same at every return.
-  bool findCommonResult() {
-    hasResultPhi_ = function_.type()->allowsPhi();
-    if (hasResultPhi_ || function_.type()->isVoid()) return true;
-    commonResult_ = returns_[0]->terminator()->operand(0);
-    for (const Block* block : returns_) {
-      if (block->terminator()->operand(0) != commonResult_) return false;
-    }
-    return !commonResult_->block() || isRepairable(*commonResult_);
-  }
 
   /// One break leaves the innermost loop, with any switches in it, or else the innermost switch.
   std::vector<Departure>& departuresFrom(const Block* block) {
@@ -66,18 +53,18 @@ class SingleExit {
   }
 
   /// Leads the departures to `target`, which `others` enter too. Returns the result as it is there.
-  Instruction* arrive(Block* target, const std::vector<Departure>& departures, Blocks others) {
-    Instruction* result = hasResultPhi_ ? addPhi(target, function_.type()) : nullptr;
-    for (const auto& [block, value] : departures) {
-      if (block->terminator()->is(Op::BranchConditional)) {
-        block->terminator()->setOperand(1, target);
-      } else {
-        module_.rewrite(block->terminator(), Op::Branch, {target});
-      }
-      if (result) module_.appendOperands(result, {value, block});
+  ResultParts::Values arrive(Block* target, const std::vector<Departure>& departures, Blocks others) {
+    for (const Departure& departure : departures) {
+      Instruction* branch = departure.block->terminator();
+      branch->is(Op::BranchConditional) ? branch->setOperand(1, target) : module_.rewrite(branch, Op::Branch, {target});
     }
-    for (Block* block : result ? others : Blocks())
-      module_.appendOperands(result, {undefValue(module_, result->type()), block});
+    ResultParts::Values result;
+    for (Type* type : parts_->carriedTypes()) {
+      Instruction* phi = addPhi(target, type);
+      for (const auto& [block, values] : departures) module_.appendOperands(phi, {values[result.size()], block});
+      for (Block* block : others) module_.appendOperands(phi, {undefValue(module_, type), block});
+      result.push_back(phi);
+    }
     return result;
   }
 
@@ -95,7 +82,7 @@ class SingleExit {
       for (const Departure& departure : departures)
         module_.appendOperands(phi, {undefValue(module_, phi->type()), departure.block});
     }
-    Instruction* result = arrive(test, departures, others);
+    const ResultParts::Values result = arrive(test, departures, others);
     Instruction* hasReturned = addPhi(test, boolType(module_));
     for (const Departure& departure : departures)
       module_.appendOperands(hasReturned, {boolConstant(module_, true), departure.block});
@@ -115,8 +102,7 @@ class SingleExit {
   Module& module_;
   std::shared_ptr<const ControlFlow> flow_;
   std::vector<Block*> returns_;
-  bool hasResultPhi_ = false;
-  Instruction* commonResult_ = nullptr;
+  std::optional<ResultParts> parts_;
   Block* exit_ = nullptr;
   BlockMap<std::vector<Departure>> leaving_;  // By the header of the construct that they break from.
   std::vector<Departure> leavingFunction_;

@@ -1,36 +1,10 @@
 #include "analysis/loops.hpp"
 
+#include "ir/comparison.hpp"
 #include "ir/constants.hpp"
 
 namespace spvopt {
 namespace {
-
-struct Comparison {
-  Op op;
-  Op negated;
-  Op swapped;
-  bool isSigned;
-};
-
-constexpr Comparison kComparisons[] = {
-    {Op::IEqual, Op::INotEqual, Op::IEqual, false},
-    {Op::INotEqual, Op::IEqual, Op::INotEqual, false},
-    {Op::ULessThan, Op::UGreaterThanEqual, Op::UGreaterThan, false},
-    {Op::ULessThanEqual, Op::UGreaterThan, Op::UGreaterThanEqual, false},
-    {Op::UGreaterThan, Op::ULessThanEqual, Op::ULessThan, false},
-    {Op::UGreaterThanEqual, Op::ULessThan, Op::ULessThanEqual, false},
-    {Op::SLessThan, Op::SGreaterThanEqual, Op::SGreaterThan, true},
-    {Op::SLessThanEqual, Op::SGreaterThan, Op::SGreaterThanEqual, true},
-    {Op::SGreaterThan, Op::SLessThanEqual, Op::SLessThan, true},
-    {Op::SGreaterThanEqual, Op::SLessThan, Op::SLessThanEqual, true},
-};
-
-const Comparison* findComparison(Op op) {
-  for (const Comparison& comparison : kComparisons) {
-    if (comparison.op == op) return &comparison;
-  }
-  return nullptr;
-}
 
 /// Looks through a change of signedness.
 Instruction* withoutCast(Instruction* value) {
@@ -87,16 +61,16 @@ class LoopAnalysis {
       condition = condition->operand(0);
       staysIfTrue = !staysIfTrue;
     }
-    const Comparison* comparison = findComparison(condition->op());
-    if (!comparison || stay == loop_.header->merge()) return;
-    if (!staysIfTrue) comparison = findComparison(comparison->negated);
+    std::optional<Comparison> comparison = Comparison::of(condition->op());
+    if (!comparison || comparison->domain == Comparison::Domain::Float || stay == loop_.header->merge()) return;
+    if (!staysIfTrue) comparison = comparison->negated();
     const bool limitFirst = isInvariant(condition->operand(0));
     Instruction* tested = withoutCast(condition->operand(limitFirst ? 1 : 0));
     Instruction* limit = condition->operand(limitFirst ? 0 : 1);
     const std::size_t* counter = counters.find(tested);
     if (!counter || !isInvariant(limit)) return;
     const InductionVariable& variable = loop_.inductionVariables[*counter];
-    const Op predicate = limitFirst ? comparison->swapped : comparison->op;
+    const Op predicate = *(limitFirst ? comparison->swapped() : *comparison).op();
     loop_.exitTests.push_back({block, stay, variable, tested == variable.next, predicate, limit});
   }
 
@@ -122,13 +96,14 @@ std::optional<std::uint64_t> ExitTest::passCount() const {
   const std::uint64_t largest = ~std::uint64_t{0} >> (64 - counter.phi->type()->width());
   const bool falls = *step < 0;
   const std::uint64_t stride = falls ? 0 - static_cast<std::uint64_t>(*step) : static_cast<std::uint64_t>(*step);
-  const Comparison& comparison = *findComparison(predicate);
-  const std::uint64_t flip = (comparison.isSigned ? largest / 2 + 1 : 0) ^ (falls ? largest : 0);
+  const Comparison comparison = *Comparison::of(predicate);
+  const std::uint64_t flip =
+      (comparison.domain == Comparison::Domain::Signed ? largest / 2 + 1 : 0) ^ (falls ? largest : 0);
   const std::uint64_t first = ((*startBits ^ flip) + (testsNext ? stride : 0)) & largest;
   const std::uint64_t bound = (*limitBits ^ flip) & largest;
 
   std::uint64_t last = bound;  // The greatest value that passes.
-  switch (falls ? comparison.swapped : comparison.op) {
+  switch (*(falls ? comparison.swapped() : comparison).op()) {
   case Op::INotEqual:
     if (first > bound || (bound - first) % stride != 0) return std::nullopt;
     [[fallthrough]];

@@ -3,7 +3,7 @@
 namespace spvopt {
 namespace {
 
-constexpr std::uint32_t kMostVectorLanes = 1024;
+constexpr std::uint32_t kMostVectorLanes = 0xFFFF;
 
 void checkResultType(const Instruction& instruction) {
   if (instruction.hasType() && instruction.type()->index() > instruction.index()) {
@@ -13,7 +13,7 @@ void checkResultType(const Instruction& instruction) {
 
 void checkTypeLimits(const Instruction& type) {
   if (type.is(Op::TypeInt, Op::TypeFloat) && type.literal(0) == 0) type.fail("has no bits");
-  if (type.is(Op::TypeVector, Op::TypeMatrix) && (type.literal(1) < 2 || type.literal(1) > kMostVectorLanes)) {
+  if (type.is(Op::TypeVector, Op::TypeMatrix) && (type.literal(1) == 0 || type.literal(1) > kMostVectorLanes)) {
     type.fail("has an impossible number of components");
   }
 }

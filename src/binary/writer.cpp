@@ -128,6 +128,16 @@ class Writer {
     return value.isType() || value.is(Op::Variable, Op::Undef) || opClass(value.op()) == OpClass::Constant;
   }
 
+  const Instruction* missingFromDecorations(const Instruction& target) const {
+    for (const Annotation& annotation : target.annotations()) {
+      if (annotation.op != Op::DecorateId && annotation.op != Op::MemberDecorateIdEXT) continue;
+      for (const Instruction* value : ValueRange(annotation.operands)) {
+        if (!value->is(Op::Variable) && isMissing(target, *value)) return value;
+      }
+    }
+    return nullptr;
+  }
+
   /// Writes `root` after those of its operands that a pass added or changed to later ones.
   void writeGlobal(const Instruction* root) {
     struct Visit {
@@ -144,6 +154,7 @@ class Writer {
         const Operand& operand = user.operands()[top.nextOperand++];
         if (!operand.isLiteral() && isMissing(user, *operand.value())) missing = operand.value();
       }
+      if (!missing) missing = missingFromDecorations(user);
       if (missing) {
         started_[missing->index()] = true;
         stack.push_back(std::exchange(top, {missing, 0}));

@@ -1,6 +1,6 @@
 // Chains of bitcasts and of conversions between widths.
-#include "edit/fold/comparison.hpp"
 #include "edit/fold/site.hpp"
+#include "ir/comparison.hpp"
 
 namespace spvopt::fold {
 namespace {

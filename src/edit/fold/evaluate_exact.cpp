@@ -2,8 +2,8 @@
 #include <bit>
 #include <cmath>
 
-#include "edit/fold/comparison.hpp"
 #include "edit/fold/evaluate.hpp"
+#include "ir/comparison.hpp"
 
 namespace spvopt::fold {
 namespace {

@@ -1,6 +1,6 @@
 // Comparisons, and the boolean operations that join them.
-#include "edit/fold/comparison.hpp"
 #include "edit/fold/site.hpp"
+#include "ir/comparison.hpp"
 #include "ir/constants.hpp"
 
 namespace spvopt::fold {

@@ -1,6 +1,6 @@
-#include "edit/fold/comparison.hpp"
+#include "ir/comparison.hpp"
 
-namespace spvopt::fold {
+namespace spvopt {
 namespace {
 
 using enum Comparison::Domain;
@@ -52,4 +52,4 @@ std::optional<Op> Comparison::op() const {
   return std::nullopt;
 }
 
-}  // namespace spvopt::fold
+}  // namespace spvopt

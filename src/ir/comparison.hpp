@@ -4,7 +4,7 @@
 
 #include "ir/spirv.hpp"
 
-namespace spvopt::fold {
+namespace spvopt {
 
 /// A comparison as the set of outcomes for which it holds. Negating it, swapping its operands and joining two of them
 /// are then operations on sets.
@@ -31,4 +31,4 @@ struct Comparison {
   }
 };
 
-}  // namespace spvopt::fold
+}  // namespace spvopt
