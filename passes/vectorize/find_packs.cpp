@@ -11,7 +11,7 @@
 namespace spvopt::vectorize {
 namespace {
 
-bool isPlainScalar(Type* type) { return type->isScalar() && !type->containsStorageOnly() && fold::zerosOf(type); }
+bool isPlainScalar(Type* type) { return type->isScalar() && !type->containsStorageOnly() && fold::isNumeric(type); }
 
 bool isCandidate(const Instruction& instruction) {
   if (!isLaneWise(instruction) || instruction.isDecorated() || !isPlainScalar(instruction.type())) return false;

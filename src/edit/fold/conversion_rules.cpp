@@ -5,7 +5,7 @@
 namespace spvopt::fold {
 namespace {
 
-bool isArithmetic(Type* type) { return zerosOf(type) && !type->containsStorageOnly(); }
+bool isArithmetic(Type* type) { return isNumeric(type) && !type->containsStorageOnly(); }
 
 std::uint32_t widthOf(const Instruction* value) { return value->type()->scalarType()->width(); }
 
@@ -44,7 +44,8 @@ Instruction* foldIntegerWidths(const Site& site) {
 /// Widening is exact, so a conversion may start from the narrow value.
 Instruction* foldFloatWidths(const Site& site) {
   Instruction* middle = site->operand(0);
-  if (!site.folder().hasDefaultFloats() || !site.sees(middle, Op::FConvert) || !zerosOf(middle->type())) return nullptr;
+  if (!site.folder().hasDefaultFloats() || !site.sees(middle, Op::FConvert) || !isNumeric(middle->type()))
+    return nullptr;
   Instruction* source = middle->operand(0);
   if (!isArithmetic(source->type()) || !isArithmetic(site->type()) || widthOf(source) > widthOf(middle)) return nullptr;
   return source->type() == site->type() ? site.forward(source) : site.become(Op::FConvert, {source});

@@ -80,7 +80,7 @@ Instruction* foldMatrix(const Site& site) {
 }  // namespace
 
 Instruction* foldFloatArithmetic(const Site& site) {
-  if (!site.folder().hasDefaultFloats() || site->hasDecoration(Decoration::NoContraction) || !zerosOf(site->type())) {
+  if (!site.folder().hasDefaultFloats() || site->hasDecoration(Decoration::NoContraction) || !isNumeric(site->type())) {
     return nullptr;
   }
   switch (site->op()) {

@@ -73,7 +73,7 @@ Instruction* foldComposite(const Site& site) {
 }
 
 Instruction* foldInteger(const Site& site) {
-  if (!site->type()->scalarType()->isInt() || !zerosOf(site->type())) return nullptr;
+  if (!site->type()->scalarType()->isInt() || !isNumeric(site->type())) return nullptr;
   if (site->is(Op::BitwiseAnd, Op::BitwiseOr, Op::BitwiseXor)) return foldBitwise(site);
   if (site->is(Op::ShiftLeftLogical, Op::ShiftRightLogical, Op::ShiftRightArithmetic)) {
     if (Instruction* result = foldShift(site)) return result;

@@ -99,7 +99,7 @@ Instruction* foldComparison(const Site& site) {
 }
 
 Instruction* foldLogical(const Site& site) {
-  if (!zerosOf(site->type())) return nullptr;
+  if (!isNumeric(site->type())) return nullptr;
   if (site->is(Op::LogicalNot)) return foldNot(site);
   if (site->is(Op::LogicalEqual, Op::LogicalNotEqual)) return foldEquivalence(site);
   if (Instruction* result = foldBitwise(site)) return result;

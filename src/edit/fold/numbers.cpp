@@ -30,6 +30,9 @@ std::uint64_t encodeHalfMagnitude(double value) {
   return std::min((binade << kHalfFractionBits) + significand, kHalfInfinity);
 }
 
+Type* columnOf(Type* type) { return type->isMatrix() ? type->member() : type; }
+Type* scalarOf(Type* type) { return columnOf(type)->scalarType(); }
+
 /// Member `i` of a constant; a value without members, such as OpConstantNull, stands for each of them.
 Instruction* memberOrSelf(Instruction* value, std::uint32_t i) {
   if (value->is(Op::ConstantComposite)) return value->operand(i);
@@ -60,16 +63,18 @@ bool isSubnormal(std::uint64_t bits, std::uint32_t width) {
   return magnitude != 0 && magnitude <= onesOf(width == 64 ? 52 : width == 32 ? 23 : kHalfFractionBits);
 }
 
+bool isNumeric(Type* type) {
+  const Type* scalar = scalarOf(type);
+  if (type->scalarCount() > Numbers::kCapacity || type->hasUnknownSize()) return false;
+  if (!scalar->isInt() && !scalar->isFloat()) return scalar->isBool();
+  const std::uint32_t width = scalar->width();
+  return width == 32 || width == 16 || width == 64 || (width == 8 && scalar->isInt());
+}
+
 std::optional<Numbers> zerosOf(Type* type) {
-  Type* column = type->isMatrix() ? type->member() : type;
-  const Type* scalar = column->scalarType();
-  if (!scalar->isBool() && !scalar->isInt() && !scalar->isFloat()) return std::nullopt;
-  const std::uint32_t width = scalar->isBool() ? 1 : scalar->width();
-  const bool knownWidth =
-      scalar->isBool() || width == 16 || width == 32 || width == 64 || (width == 8 && scalar->isInt());
-  const std::uint64_t count = std::uint64_t{column->laneCount()} * (type->isMatrix() ? type->memberCount() : 1);
-  if (!knownWidth || count == 0 || count > Numbers::kCapacity) return std::nullopt;
-  return Numbers{width, static_cast<std::uint32_t>(count), column->laneCount()};
+  if (!isNumeric(type)) return std::nullopt;
+  const Type* scalar = scalarOf(type);
+  return Numbers{scalar->isBool() ? 1 : scalar->width(), type->scalarCount(), columnOf(type)->laneCount()};
 }
 
 std::optional<Numbers> numbersOf(Instruction* value) {
@@ -86,7 +91,7 @@ std::optional<Numbers> numbersOf(Instruction* value) {
 
 Instruction* makeConstant(Module& module, Type* type, const Numbers& numbers) {
   if (type->isScalar()) return scalarConstant(module, type, numbers[0]);
-  Type* columnType = type->isMatrix() ? type->member() : type;
+  Type* columnType = columnOf(type);
   std::vector<Operand> columns;
   for (std::uint32_t first = 0; first < numbers.count; first += numbers.rows) {
     std::vector<Operand> lanes(numbers.rows);

@@ -35,7 +35,9 @@ struct Numbers {
   double floatAt(std::uint32_t i) const { return decodeFloat((*this)[i], width); }
 };
 
-/// Zeros in the shape of `type`. Nothing for a type that we do not compute with, such as bfloat16.
+/// Whether Numbers can hold a value of `type`. It cannot hold a bfloat16, for one.
+bool isNumeric(Type* type);
+/// Zeros in the shape of `type`, if that is numeric.
 std::optional<Numbers> zerosOf(Type* type);
 /// The scalars of a constant. What is undefined reads as zero.
 std::optional<Numbers> numbersOf(Instruction* value);

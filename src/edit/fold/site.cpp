@@ -55,7 +55,7 @@ Instruction* Site::forward(Instruction* value) const {
 }
 
 Instruction* Site::constant(std::uint64_t bits) const {
-  return zerosOf(at_->type()) ? splatConstant(module_, at_->type(), bits) : nullptr;
+  return isNumeric(at_->type()) ? splatConstant(module_, at_->type(), bits) : nullptr;
 }
 
 Instruction* Site::become(Op op, Operands operands) const {

@@ -216,6 +216,10 @@ std::span<const Rule> statementRules() {
         "$loopHint for (int $name#1 = -2; $name#1 < 3 && $bool; $name#1 += 2, $=uint += $uint) $body",
         "{ uint $counter#1 = 0u;\n$loopHint while ($counter#1++ < $trips) $body HASH += $counter#1; }",
         "{ uint $counter#1 = 0u;\n$loopHint do $body while (++$counter#1 < $trips); }", "do $body while (false);",
+        "{ uvec4 $name#2 = $uvec4;\nfor (uint $counter#1 = 0u; $counter#1 < $trips; ++$counter#1) {\n"
+        "$name#2[$below3] = $name#2.w + $uint; $name#2 += uvec4($uint, $uvec2, $uint); $body $name#2 = $name#2.xzyw; "
+        "}\n"
+        "HASH += $name#2[$below3]; }",
         "{ uint $counter#1 = 0u;\nwhile (true) { if (++$counter#1 > $trips) break; $body } }",
         "{ uint $counter#1 = 0u; bool $name#2 = false;\n"
         "while (!$name#2) { if ($counter#1++ >= $trips) $name#2 = true; else $body } }",
