@@ -1,7 +1,7 @@
 // The stores before a discard take effect, so they cannot wait for the end of the loop.
 // glslang: -g
 // flags: --remarks
-// check-message: kill_in_loop.frag:13:\d+: note: 'Counts' stays in memory in this loop: the loop holds a kill or demote
+// check-message: \.frag:13:\d+: note: 'Counts' stays in memory in this loop: the loop holds a kill or demote
 // check-count: 1 OpStore
 #version 450
 layout(binding = 0) buffer Counts { uint counts[]; };

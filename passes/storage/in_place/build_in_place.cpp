@@ -78,7 +78,7 @@ class InPlaceRound {
     return std::ranges::any_of(local.loads, [&](const Instruction* load) {
       const std::span<Instruction* const> users = users_.users(load);
       return load != local.loads.back() && load->type() == local.type() && users.size() == 1 &&
-             users[0]->is(Op::Store, Op::CopyLogical);
+             users[0]->is(Op::Store, Op::CopyLogical, Op::CompositeConstruct);
     });
   }
 
