@@ -1,4 +1,6 @@
 // A debugger still finds a Private variable after it has become a local, and then a value.
+// The glslangValidator beside older SPIRV-Tools crashes on it.
+// min-spirv-tools: 2024.1
 // glslang: -gVS
 // run: push=5
 // want: no-private no-locals

@@ -42,6 +42,18 @@ std::string withoutCommentLines(const std::string& source) {
   return text;
 }
 
+std::vector<Directive> directivesOf(const fs::path& path) {
+  return parseDirectives(readFile(path), path.extension() == ".spvasm" ? ";" : "//");
+}
+
+bool needsNewerTools(const fs::path& path) {
+  const std::string installed = spvSoftwareVersionString();
+  const double year = std::stod(installed.substr(installed.starts_with('v') ? 1 : 0));
+  return std::ranges::any_of(directivesOf(path), [&](const Directive& directive) {
+    return directive.key == "min-spirv-tools" && year < std::stod(directive.value);
+  });
+}
+
 }  // namespace
 
 std::string ShaderCase::valueOf(std::string_view key) const {
@@ -56,7 +68,8 @@ std::vector<std::string> shaderNames() {
   const fs::path root = sourcePath("shaders");
   std::vector<std::string> names;
   for (const fs::path& path : fs::recursive_directory_iterator(root)) {
-    if (std::ranges::count(kExtensions, path.extension().native()) != 0) names.push_back(path.lexically_relative(root));
+    const bool isShader = std::ranges::count(kExtensions, path.extension().native()) != 0;
+    if (isShader && !needsNewerTools(path)) names.push_back(path.lexically_relative(root));
   }
   std::ranges::sort(names);
   return names;
@@ -68,7 +81,7 @@ ShaderCase loadShader(const std::string& name) {
   const bool isAssembly = stage == "spvasm";
 
   ShaderCase shader{.name = name, .runs = {ShaderRun()}};
-  for (Directive& directive : parseDirectives(source, isAssembly ? ";" : "//")) {
+  for (Directive& directive : directivesOf(sourcePath("shaders/" + name))) {
     if (directive.key == "flags" || directive.key == "golden") {
       shader.runs.push_back({.flags = directive.value, .isGolden = directive.key == "golden"});
     } else {

@@ -37,7 +37,7 @@ struct ShaderCase {
   std::string valueOf(std::string_view key) const;
 };
 
-/// The paths under shaders/ of all the shaders, sorted.
+/// The paths under shaders/ of all the shaders that the installed tools can take, sorted.
 std::vector<std::string> shaderNames();
 
 /// Parses and compiles a shader.
