@@ -67,7 +67,7 @@ TEST_CASE("a loop's region is copied in if it is read, and out if it is written"
            {"LOOP dst[i] = j;", "1 element, copied out after it", 0, 1},
            {"uint s = 0; LOOP s += src[i] * j; dst[i] = s;", "1 element, copied in before it\n", 1, 1},
            {"LOOP { dst[i] += j; if (j == 4) break; if (j == i) return; }", "copied in before it, copied out", 1, 1},
-           {"uint j = 0; do dst[i] += j; while (++j < zero);", "copied in before it", 1, 1},
+           {"uint j = 0; do dst[i] += j + 1; while (++j < zero);", "copied in before it", 1, 1},
            {"LOOP dst[i] += square(j);", "is kept in a local", 1, 1},
            {"LOOP for (uint k = 0; k < n; ++k) dst[i] += k;", "copied in when first read", 1, 1},
            {"LOOP if (j > 2) dst[i] += j;", "copied in when first read", 1, 1},
