@@ -67,14 +67,11 @@ Instruction* foldScaling(const Site& site) {
   return nullptr;
 }
 
+/// v * transpose(m) does not become m * v: a driver may add the products of the two in different orders.
 Instruction* foldMatrix(const Site& site) {
-  Instruction* matrix = site->operand(site->is(Op::VectorTimesMatrix) ? 1 : 0);
+  Instruction* matrix = site->operand(0);
   if (site->is(Op::MatrixTimesScalar)) return isExactly(site->operand(1), 1.0) ? site.forward(matrix) : nullptr;
-  if (!site.sees(matrix, Op::Transpose)) return nullptr;
-  if (site->is(Op::Transpose)) return site.forward(matrix->operand(0));
-  if (site->is(Op::MatrixTimesVector))
-    return site.become(Op::VectorTimesMatrix, {site->operand(1), matrix->operand(0)});
-  return site.become(Op::MatrixTimesVector, {matrix->operand(0), site->operand(0)});
+  return site.sees(matrix, Op::Transpose) ? site.forward(matrix->operand(0)) : nullptr;
 }
 
 }  // namespace

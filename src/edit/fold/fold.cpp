@@ -99,8 +99,6 @@ Instruction* foldByFamily(const Site& site) {
   case Op::FDiv:
   case Op::VectorTimesScalar:
   case Op::MatrixTimesScalar:
-  case Op::MatrixTimesVector:
-  case Op::VectorTimesMatrix:
   case Op::Transpose: return foldFloatArithmetic(site);
   case Op::Bitcast:
   case Op::UConvert:
