@@ -1,7 +1,5 @@
 #include "passes/memory/access_table.hpp"
 
-#include "ir/effects.hpp"
-
 namespace spvopt {
 
 void AccessTable::push(const PointerPath& path, Instruction* access) {
@@ -13,11 +11,6 @@ Instruction*& AccessTable::topOf(const PointerPath& path) {
     const PointerPath other(access.operand(0));
     return other.indices().size() == path.indices().size() && other.contains(path);
   });
-}
-
-bool isPlainAccess(const Instruction& instruction) {
-  return instruction.is(Op::Load, Op::Store) && instruction.operand(0)->type()->isPointer() &&
-         !isVolatileAccess(instruction);
 }
 
 }  // namespace spvopt

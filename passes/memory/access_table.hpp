@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/memory_effect.hpp"
 #include "analysis/pointer_path.hpp"
 #include "ir/operation_table.hpp"
 #include "ir/side_table.hpp"
@@ -33,8 +34,5 @@ class AccessTable {
   OperationTable tops_;
   InstructionMap<Instruction*> earlier_;
 };
-
-/// Whether `instruction` is an OpLoad or OpStore that may be removed, merged or resized.
-bool isPlainAccess(const Instruction& instruction);
 
 }  // namespace spvopt

@@ -3,32 +3,17 @@
 #include <algorithm>
 
 #include "analysis/pointer_path.hpp"
+#include "edit/logical_copy.hpp"
 #include "ir/constants.hpp"
 #include "passes/memory/access_table.hpp"
 
 namespace spvopt {
 namespace {
 
-/// The values that are looked at for each store, and the pairs of types that are compared for each local.
+/// The values that are looked at for each store.
 constexpr std::size_t kMostSteps = 1024;
 
 using Members = std::vector<std::uint32_t>;
-
-/// What OpCopyLogical asks of two types.
-bool haveSameShape(const Type* a, const Type* b) {
-  std::vector<std::pair<const Type*, const Type*>> pending{{a, b}};
-  for (std::size_t step = 0; !pending.empty(); ++step) {
-    std::tie(a, b) = pending.back();
-    pending.pop_back();
-    if (a == b) continue;
-    if (step > kMostSteps || a->op() != b->op() || !a->isAggregate()) return false;
-    if (a->isArray() ? a->operand(1) != b->operand(1) : a->memberCount() != b->memberCount()) return false;
-    for (std::uint32_t i = 0; i < (a->isArray() ? 1 : a->memberCount()); ++i) {
-      pending.emplace_back(a->member(i), b->member(i));
-    }
-  }
-  return true;
-}
 
 class Tracer {
  public:
@@ -130,8 +115,8 @@ std::optional<CopySource> findCopySource(const LocalAggregate& local, std::optio
   if (!source.root || source.root == local.variable || source.type()->hasVolatileMember()) return {};
   const Type* from = source.type();
   const bool fits = field ? from->isArray() && from->memberCount() >= local.type()->memberCount() &&
-                                haveSameShape(from->member(), local.type()->member()->member(*field))
-                          : haveSameShape(from, local.type());
+                                matchLogically(from->member(), local.type()->member()->member(*field))
+                          : matchLogically(from, local.type());
   if (!fits) return {};
   return std::move(tracer.source);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/memory/local_aggregates.hpp"
+#include "edit/local_aggregates.hpp"
 
 namespace spvopt {
 

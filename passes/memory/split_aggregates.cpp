@@ -11,9 +11,9 @@
 
 #include "analysis/pointer_path.hpp"
 #include "edit/composites.hpp"
+#include "edit/local_aggregates.hpp"
 #include "edit/ssa_values.hpp"
 #include "ir/constants.hpp"
-#include "passes/memory/local_aggregates.hpp"
 #include "passes/passes.hpp"
 
 namespace spvopt {

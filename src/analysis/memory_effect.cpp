@@ -42,6 +42,11 @@ MemoryEffect otherEffect(const Instruction& instruction) {
 
 }  // namespace
 
+bool isPlainAccess(const Instruction& instruction) {
+  return instruction.is(Op::Load, Op::Store) && instruction.operand(0)->type()->isPointer() &&
+         !isVolatileAccess(instruction);
+}
+
 MemoryEffect memoryEffectOf(const Instruction& instruction) {
   switch (instruction.op()) {
   case Op::Load: return accessEffect(instruction, instruction.operand(0), nullptr);

@@ -28,6 +28,9 @@ struct MemoryEffect {
 
 MemoryEffect memoryEffectOf(const Instruction& instruction);
 
+/// Whether `instruction` is an OpLoad or OpStore that may be removed, merged or resized.
+bool isPlainAccess(const Instruction& instruction);
+
 /// Whether only this invocation's own code can see memory of this class.
 inline bool isInvocationPrivate(StorageClass storage) {
   return storage == StorageClass::Function || storage == StorageClass::Private;

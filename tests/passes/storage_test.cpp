@@ -89,6 +89,7 @@ TEST_CASE("no copy touches what the loop would not have touched", "[storage]") {
            {"dst[i] = 1; LOOP if (j == n + zero) dst[far] += j;", "is kept in a local"},
            {"dst[i] = 1; LOOP { if (zero == 0) break; dst[far] += j; }", "is kept in a local"},
            {"dst[i] = 1; LOOP for (uint k = 0; k < zero; ++k) dst[far] += j;", "is kept in a local"},
+           {"dst[i] = 1; LOOP if (j == n + zero) dst[src[far] + (j & 1)] += j;", "2 elements"},
            {"LOOP LANES { if (k == 1 + zero) break; dst[i * 4 + k] += j; }", "4 elements", 1, 1},
            {"uint s = 1; LOOP if (j == n + zero) s += src[far]; dst[i] = s;", "only read, and not in every trip"},
        }) {

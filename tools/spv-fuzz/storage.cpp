@@ -86,6 +86,7 @@ const std::map<std::string_view, Texts>& rules() {
         "$place ^= $value;", "$place += acc;"}},
       {"rarely",
        {"if (zero != 0u) dst[far] += acc;", "if (zero != 0u) acc += dst[far + 1u];",
+        "if (zero != 0u) sums[src[far] + (acc & 1u)] = acc;",
         "for (uint $new = 0u; $same < zero; ++$same) dst[far + 2u] += acc;", "acc += atomicAdd(dst[base + 1u], 1u);",
         "seen[me] += acc;", "memoryBarrierBuffer();", "bump(acc);", "acc += next($trip);",
         "quads[me * 2u] += uvec4(acc);", "quads[me * 2u].yz = quads[me * 2u].zx + acc;",
@@ -206,10 +207,11 @@ class Generator {
 }  // namespace
 
 Program generateStorage(Random& random) {
-  Program program{.source = std::string(kPrelude), .workgroups = {2, 1, 1}, .staysInBounds = true};
+  Program program{.source = std::string(kPrelude), .workgroups = {2, 1, 1}};
   Generator generator(random);
   for (uint32_t parts = random.between(1, 4); parts > 0; --parts) program.source += generator.part();
   program.source += kEpilogue;
+  program.staysInBounds = program.source.find("[far") != std::string::npos;
   program.pushConstants = {random.between(1, 6), random.below(6), random.below(3), 0, 1U << 20};
   constexpr size_t kWords[] = {64, 1024, 2048, 128 * 41, 16};
   for (uint32_t binding = 0; binding < std::size(kWords); ++binding)

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "analysis/memory_effect.hpp"
 #include "edit/logical_copy.hpp"
 #include "ir/constants.hpp"
-#include "ir/effects.hpp"
 
 namespace spvopt {
 namespace {
@@ -94,7 +94,7 @@ class Tracer {
   }
 
   bool addStore(Instruction* store, Place place) {
-    if (!store->operand(0)->type()->isPointer() || isVolatileAccess(*store)) return false;
+    if (!isPlainAccess(*store)) return false;
     const PointerPath path(store->operand(0));
     if (!path.isExact() || !path.root()->type()->isPointer() || path.indices().size() < place.size()) return false;
     const auto isMember = [](const Instruction* index, std::uint32_t member) { return constantIndex(index) == member; };

@@ -2,7 +2,7 @@
 
 #include "analysis/pointer_path.hpp"
 #include "analysis/users.hpp"
-#include "passes/memory/local_aggregates.hpp"
+#include "edit/local_aggregates.hpp"
 
 namespace spvopt {
 

@@ -135,11 +135,13 @@ class LoopRewrite {
       if (!region.written) {
         const bool isSure = out.certainty == Certainty::Always || isPastEntryTest;
         region.staged.placeCopyOut(isSure ? exit : ifEntered(exit, guarded), nullptr);
-      } else if (region.written->isMask()) {
-        region.staged.placeCopyOut(exit, region.written->value(exit));
-      } else {
-        region.staged.placeCopyOut(insertIf(exit, region.written->value(exit)), nullptr);
+        continue;
       }
+      // The origin may depend on loads that only a write makes safe.
+      Instruction* written = region.written->value(exit);
+      const bool isMask = region.written->isMask();
+      Instruction* position = insertIf(exit, isMask ? testBits(exit, written, number(out.elements)) : written);
+      region.staged.placeCopyOut(position, isMask ? written : nullptr);
     }
     for (auto region = regions_.rbegin(); region != regions_.rend(); ++region)
       region->staged.promotion.placeRelease(exit);

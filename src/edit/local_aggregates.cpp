@@ -1,10 +1,10 @@
-#include "passes/memory/local_aggregates.hpp"
+#include "edit/local_aggregates.hpp"
 
 #include "analysis/control_flow.hpp"
+#include "analysis/memory_effect.hpp"
 #include "analysis/pointer_path.hpp"
 #include "edit/copy_memory.hpp"
 #include "ir/effects.hpp"
-#include "passes/memory/access_table.hpp"
 
 namespace spvopt {
 namespace {
