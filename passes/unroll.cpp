@@ -109,6 +109,8 @@ class Unroller {
     // The last copy's end cannot be reached, so it can stand as the continue target.
     module_.rewrite(end->terminator(), Op::Branch, {plan_.header});
     plan_.header->setMerge(plan_.header->merge(), end);
+    // Controls such as MinIterations are no longer true.
+    module_.rewrite(plan_.header, Op::Label, {});
     for (const Carried& value : carried_)
       module_.appendOperands(value.phi, {undefValue(module_, value.phi->type()), end});
   }

@@ -26,6 +26,20 @@ constexpr std::uint64_t kBudgetPerInstruction = 32;
 constexpr std::uint64_t kFunctionsPerModuleBudget = 4;
 constexpr std::uint64_t kBudgetCeiling = 3'000'000;
 
+/// SPIR-V allows 1023 constructs in one another, but the validator takes half a minute over one such nest.
+constexpr std::uint32_t kDeepestNesting = 128;
+
+/// The number of constructs that each block's instructions stand in.
+BlockMap<std::uint32_t> nestingDepths(const Function& function, const ControlFlow& flow) {
+  BlockMap<std::uint32_t> depths(function);
+  for (const Block* block : flow.blocks()) {
+    const Block* header = flow.enclosingHeader(block);
+    const std::uint32_t outside = header ? depths[header] + (header->isLoopHeader() ? 0 : 1) : 0;
+    depths[block] = outside + (block->isLoopHeader() ? 1 : 0);
+  }
+  return depths;
+}
+
 Function* calleeOf(const Instruction& call) { return call.operand(0)->asFunction(); }
 
 /// rust-gpu and HLSL front ends make calls that logical addressing forbids, and count on inlining.
@@ -107,10 +121,11 @@ bool Inliner::inlineInto(Function& caller) {
   if (graph_.bottomUp().size() == 1) return false;
   const bool tidied = tidyControlFlow(caller);
   const auto flow = controlFlowOf(caller);
+  const BlockMap<std::uint32_t> depths = nestingDepths(caller, *flow);
   std::vector<Site> pending;
   for (Block* block : flow->blocks())
-    pending.push_back(
-        {block, flow->loopOf(block) != nullptr || !module_.isStructured(), flow->isInContinueConstruct(block)});
+    pending.push_back({block, flow->loopOf(block) != nullptr || !module_.isStructured(),
+                       flow->isInContinueConstruct(block), depths[block]});
   Splicer splicer(caller);
   while (!pending.empty()) {
     const Site site = pending.back();
@@ -137,16 +152,27 @@ void Inliner::inlineCallsAt(const Site& site, Splicer& splicer, std::vector<Site
     } else {
       at = site.block->terminator();
       const auto flow = controlFlowOf(callee);
+      const BlockMap<std::uint32_t> depths = nestingDepths(callee, *flow);
       for (Block* block : flow->blocks()) {
         pending.push_back({splicer.copyOf(block), site.isInLoop || flow->loopOf(block) != nullptr,
-                           site.isInContinueConstruct || flow->isInContinueConstruct(block)});
+                           site.isInContinueConstruct || flow->isInContinueConstruct(block),
+                           site.depth + depths[block]});
       }
     }
     if (--facts_[&callee].calls == 0 && !graph_.isRoot(&callee)) {
-      callee.eraseWithBody();
+      eraseUsedUp(callee);
     } else {
       countCopiedCalls(callee);
     }
+  }
+}
+
+void Inliner::eraseUsedUp(Function& callee) {
+  callee.eraseWithBody();
+  if (std::exchange(hasErased_, true)) return;
+  // The calls of functions that cannot run were not counted, and must not outlast their callees.
+  for (Function* function : module_.functions()) {
+    if (function->hasBody() && !graph_.isRoot(function) && graph_.callCount(function) == 0) function->eraseWithBody();
   }
 }
 
@@ -166,6 +192,7 @@ bool Inliner::shouldInline(const Instruction& call, Function& callee, const Site
   const Facts facts = prepare(callee);
   // A continue construct may have no way out but its end.
   if (!facts.hasSingleExit || (site.isInContinueConstruct && !facts.alwaysReturns)) return false;
+  if (!isNeeded && facts.depth > 0 && site.depth + facts.depth > kDeepestNesting) return false;
   if (facts.calls == 1 && !graph_.isRoot(&callee)) {
     facts_[caller_].isOverBudget |= facts.isOverBudget;
     return true;
@@ -205,11 +232,13 @@ const Inliner::Facts& Inliner::prepare(Function& callee) {
   if (std::exchange(facts.isPrepared, true)) return facts;
   tidyControlFlow(callee);
   facts.hasSingleExit = makeSingleExit(callee);
-  facts.size = 0;
+  facts.size = facts.depth = 0;
   bool returns = false;
   bool aborts = false;
   const auto flow = controlFlowOf(callee);
+  const BlockMap<std::uint32_t> depths = nestingDepths(callee, *flow);
   for (const Block* block : flow->blocks()) {
+    facts.depth = std::max(facts.depth, depths[block] + (block->isSelectionHeader() ? 1 : 0));
     facts.size += block->merge() ? 2 : 1;
     for ([[maybe_unused]] const Instruction* instruction : block->instructions()) ++facts.size;
     const bool isReturn = block->terminator()->is(Op::Return, Op::ReturnValue);

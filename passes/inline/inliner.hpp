@@ -31,6 +31,7 @@ class Inliner {
     bool isPrepared = false;
     bool hasSingleExit = false;
     bool alwaysReturns = false;
+    std::uint32_t depth = 0;  // Of its deepest construct.
     std::uint64_t size = 0;
   };
 
@@ -39,6 +40,7 @@ class Inliner {
     Block* block;
     bool isInLoop;
     bool isInContinueConstruct;
+    std::uint32_t depth;  // The constructs around it.
   };
 
   void inlineCallsAt(const Site& site, Splicer& splicer, std::vector<Site>& pending);
@@ -47,6 +49,7 @@ class Inliner {
   bool fitsBudget(const Function& callee, const Facts& facts);
   const Facts& prepare(Function& callee);
   void countCopiedCalls(const Function& function);
+  void eraseUsedUp(Function& callee);
 
   Module& module_;
   PassContext& context_;
@@ -56,6 +59,7 @@ class Inliner {
   std::uint64_t functionBudget_;
   std::uint64_t moduleBudget_;
   bool hasWarned_ = false;
+  bool hasErased_ = false;
 
   Function* caller_ = nullptr;
   std::uint64_t callerGrowth_ = 0;

@@ -1,17 +1,10 @@
 #include "analysis/control_flow.hpp"
+#include "analysis/convergence.hpp"
 #include "edit/cfg_edit.hpp"
-#include "ir/effects.hpp"
 #include "passes/simplify_cfg/steps.hpp"
 
 namespace spvopt {
 namespace {
-
-bool holdsConvergent(const Block& block) {
-  for (const Instruction* instruction : block.instructions()) {
-    if (isConvergent(*instruction)) return true;
-  }
-  return false;
-}
 
 /// The joined block keeps the identity of the first and takes on the roles of both. `flow_` describes the blocks as
 /// they were, which stays true of the second, and of the edges into the first.
@@ -61,7 +54,7 @@ class BlockMerger {
     const bool isOwnTarget = source == header.resolved();
     if (source->terminator()->is(Op::Switch) && !isOwnTarget) return false;
     // Invocations that leave in different trips meet again at the merge block.
-    return !holdsConvergent(block);
+    return !involvesOtherInvocations(block);
   }
 
   void merge(Block* block, Block* next) {

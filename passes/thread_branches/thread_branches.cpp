@@ -18,15 +18,17 @@
 #include <algorithm>
 
 #include "analysis/control_flow.hpp"
+#include "analysis/convergence.hpp"
 #include "edit/branch_folding.hpp"
 #include "edit/cfg_edit.hpp"
 #include "ir/constants.hpp"
-#include "ir/effects.hpp"
 #include "passes/passes.hpp"
 #include "passes/thread_branches/known_path.hpp"
 
 namespace spvopt {
 namespace {
+
+constexpr std::size_t kLongestSearch = 48;
 
 bool hasConstantInput(const Block& block) {
   for (const Instruction* phi : block.phis()) {
@@ -112,22 +114,37 @@ class Threading {
     const Block* source = path.source();
     const Block* loop = flow_->enclosingLoop(source);
     // Code that can only lead to a break may be run after the loop, with other invocations than before.
-    if (loop && path.end() == loop->merge()) return !holdsConvergent(loop);
+    if (loop && path.end() == loop->merge()) return isSolitaryUpTo(loop, source);
     // A shortcut from a switch's header stands in that switch.
     const Block* scope = source->terminator()->is(Op::Switch) ? source : flow_->enclosingBreakable(source);
     return path.end() == (scope == loop ? loop->continueTarget() : scope->merge());
   }
 
-  bool holdsConvergent(const Block* loop) {
-    if (convergentBefore_.empty()) {
-      convergentBefore_.push_back(0);
-      for (const Block* block : flow_->layout()) {
-        std::uint32_t count = convergentBefore_.back();
-        for (const Instruction* instruction : block->instructions()) count += isConvergent(*instruction) ? 1 : 0;
-        convergentBefore_.push_back(count);
+  /// Whether nothing in the construct of `header` involves other invocations.
+  bool isSolitary(const Block* header) {
+    if (involvingBefore_.empty()) {
+      involvingBefore_.push_back(0);
+      for (const Block* block : flow_->layout())
+        involvingBefore_.push_back(involvingBefore_.back() + (involvesOtherInvocations(*block) ? 1 : 0));
+    }
+    return involvingBefore_[flow_->position(header)] == involvingBefore_[flow_->position(header->merge())];
+  }
+
+  /// The same for all that a trip of `loop` may run on its way to `source`.
+  bool isSolitaryUpTo(const Block* loop, const Block* source) {
+    if (isSolitary(loop)) return true;
+    std::vector<const Block*> seen{source};
+    for (std::size_t i = 0; i < seen.size(); ++i) {
+      const std::uint32_t at = flow_->position(seen[i]);
+      if (involvingBefore_[at] != involvingBefore_[at + 1]) return false;
+      if (seen[i] == loop) continue;
+      for (const Block* before : flow_->predecessors(seen[i])) {
+        if (!flow_->isReachable(before) || std::find(seen.begin(), seen.end(), before) != seen.end()) continue;
+        if (seen.size() == kLongestSearch) return false;
+        seen.push_back(before);
       }
     }
-    return convergentBefore_[flow_->position(loop)] != convergentBefore_[flow_->position(loop->merge())];
+    return true;
   }
 
   // Two selections in a row.
@@ -138,7 +155,9 @@ class Threading {
     BlockMap<bool> isFused(function_);
     for (Block* join : joins_) {
       Block* first = flow_->headerMergingAt(join);
-      if (!first || isFused[first] || !canFuse(first, join) || !planFusion(join, paths)) continue;
+      if (!first || isFused[first] || !canFuse(first, join)) continue;
+      // In a loop, an arm of the first selection may come to lead only to a break.
+      if ((flow_->enclosingLoop(first) && !isSolitary(first)) || !planFusion(join, paths)) continue;
       isFused[join] = true;
       fused.push_back(join);
     }
@@ -231,7 +250,7 @@ class Threading {
   Folder folder_;
   std::vector<Block*> joins_;
   std::vector<Redefinition> redefinitions_;
-  std::vector<std::uint32_t> convergentBefore_;  // By position in the layout.
+  std::vector<std::uint32_t> involvingBefore_;  // Counts blocks, by position in the layout.
 };
 
 }  // namespace
