@@ -34,6 +34,9 @@ class Body {
   /// Writes the terminator, which leads to `targets`.
   void end(Words terminator, const std::vector<Label>& targets = {});
   void branch(Label target) { end({"OpBranch", (*this)(target)}, {target}); }
+  void branchIf(const Id& condition, Label ifTrue, Label ifFalse) {
+    end({"OpBranchConditional", condition, (*this)(ifTrue), (*this)(ifFalse)}, {ifTrue, ifFalse});
+  }
 
   /// None between a terminator and the next block.
   Label current() const { return current_; }

@@ -74,14 +74,10 @@ class FlowWriter {
     while (body_.isEntered(label) && random_.percent(45)) body_.addPhi(static_cast<Kind>(random_.below(3)));
   }
 
-  void branchIf(const Id& condition, Label ifTrue, Label ifFalse) {
-    body_.end({"OpBranchConditional", condition, body_(ifTrue), body_(ifFalse)}, {ifTrue, ifFalse});
-  }
-
   void branchEitherWay(Label one, Label other, const Id& condition) {
     if (one == other && needsDistinctTargets_) return body_.branch(one);
     if (random_.percent(50)) std::swap(one, other);
-    branchIf(condition, one, other);
+    body_.branchIf(condition, one, other);
   }
 
   void leaveFunction() {
@@ -230,7 +226,7 @@ class FlowWriter {
     if (scope.isInContinueConstruct || random_.percent(40)) {
       const Id isSome = body_.compute({"OpIEqual %bool", tag, "%c1"});
       declareSelection(merge);
-      branchIf(isSome, some, none);
+      body_.branchIf(isSome, some, none);
     } else {
       const Label impossible = body_.newLabel();
       declareSelection(merge);
@@ -280,7 +276,7 @@ class FlowWriter {
                                    random_.percent(70) ? counter.value : counter.next, counter.limit});
     body_.offer(Kind::Truth, test);
     if (declaredContinue != Label::None) declareLoop(merge, declaredContinue);
-    staysIfTrue ? branchIf(test, stay, merge) : branchIf(test, merge, stay);
+    staysIfTrue ? body_.branchIf(test, stay, merge) : body_.branchIf(test, merge, stay);
   }
 
   void loop(const Scope& scope) {
@@ -327,7 +323,7 @@ class FlowWriter {
       testCounter(counter, header, merge, isOneBlock ? header : Label::None);
     } else if (test == Never) {
       if (isOneBlock) declareLoop(merge, header);
-      random_.percent(50) ? branchIf("%false", header, merge) : branchIf("%true", merge, header);
+      random_.percent(50) ? body_.branchIf("%false", header, merge) : body_.branchIf("%true", merge, header);
     } else if (random_.percent(25)) {
       branchEitherWay(header, merge, code_.condition());
     } else {
@@ -335,46 +331,6 @@ class FlowWriter {
     }
     body_.closeLoop(header, latch);
     join(merge, scope);
-  }
-
-  template <class Then, class Else>
-  void ifElse(const Id& condition, Then writeThen, Else writeElse) {
-    const Label merge = body_.newLabel();
-    const Label ifTrue = body_.newLabel();
-    const Label ifFalse = body_.newLabel();
-    declareSelection(merge);
-    branchIf(condition, ifTrue, ifFalse);
-    body_.begin(ifTrue);
-    writeThen();
-    body_.branch(merge);
-    body_.begin(ifFalse);
-    writeElse();
-    body_.branch(merge);
-    body_.begin(merge);
-  }
-
-  /// Iterator::next() of `a..b`, `a..=b` or `(a..b).step_by(2)`, for a Range of a start, an end and a flag.
-  void rangeNext(const Id& range, const Id& item) {
-    enum Form : uint8_t { Exclusive, Inclusive, Stepped };
-    const auto form = static_cast<Form>(random_.below(3));
-    const Id old = body_.compute({"OpLoad %Range", range});
-    Id start = body_.compute({"OpCompositeExtract %u32", old, "0"});
-    const Id end = body_.compute({"OpCompositeExtract %u32", old, "1"});
-    const Id flag = body_.compute({"OpCompositeExtract %bool", old, "2"});
-    if (form == Stepped)
-      start = body_.compute({"OpIAdd %u32", start, body_.compute({"OpSelect %u32", flag, "%c1 %c0"})});
-    const auto giveNone = [&] {
-      body_.write({"OpStore", item, body_.compute({"OpCompositeInsert %Option %c0 %nothing 0"})});
-    };
-    const auto give = [&](const Id& nextStart, const Id& nextFlag) {
-      body_.write({"OpStore", range, body_.compute({"OpCompositeConstruct %Range", nextStart, end, nextFlag})});
-      body_.write({"OpStore", item, code_.some(start)});
-    };
-    const auto advance = [&] { give(body_.compute({"OpIAdd %u32", start, "%c1"}), form == Stepped ? "%true" : flag); };
-    const auto test = [&](const char* op) { return body_.compute({op, "%bool", start, end}); };
-    if (form != Inclusive) return ifElse(test("OpULessThan"), advance, giveNone);
-    const auto giveItem = [&] { ifElse(test("OpULessThan"), advance, [&] { give(start, "%true"); }); };
-    ifElse(flag, giveNone, [&] { ifElse(test("OpULessThanEqual"), giveItem, giveNone); });
   }
 
   void rustLoop(const Scope& scope) {
@@ -390,11 +346,11 @@ class FlowWriter {
     declareLoop(merge, continueTarget);
     body_.branch(first);
     body_.begin(first);
-    rangeNext(range, item);
+    code_.rangeNext(range, item);
     match(scope.insideLoop(merge, continueTarget), body_.compute({"OpLoad %Option", item}), again);
     if (isOpen()) body_.branch(continueTarget);
     body_.begin(continueTarget);
-    branchIf(body_.compute({"OpLoad %bool", again}), header, merge);
+    body_.branchIf(body_.compute({"OpLoad %bool", again}), header, merge);
     body_.closeLoop(header, continueTarget);
     join(merge, scope);
   }

@@ -5,6 +5,22 @@ namespace {
 
 constexpr Kind kValueKinds[] = {Kind::Number, Kind::Truth, Kind::Option};
 
+template <class Then, class Else>
+void ifElse(Body& body, const Id& condition, Then writeThen, Else writeElse) {
+  const Label merge = body.newLabel();
+  const Label ifTrue = body.newLabel();
+  const Label ifFalse = body.newLabel();
+  body.write({"OpSelectionMerge", body(merge), "None"});
+  body.branchIf(condition, ifTrue, ifFalse);
+  body.begin(ifTrue);
+  writeThen();
+  body.branch(merge);
+  body.begin(ifFalse);
+  writeElse();
+  body.branch(merge);
+  body.begin(merge);
+}
+
 }  // namespace
 
 void Operations::declareVariables() {
@@ -84,6 +100,28 @@ Id Operations::pointer() {
   if (kind == Kind::LocalPointer) return body_.offer(kind, body_.compute({"OpAccessChain %u32_local", array_, index}));
   const Id row = body_.compute({"OpLoad %u32 %invocation"});
   return body_.offer(kind, body_.compute({"OpAccessChain %u32_buffer %buffer %c0", row, index}));
+}
+
+void Operations::rangeNext(const Id& range, const Id& item) {
+  enum Form : uint8_t { Exclusive, Inclusive, Stepped };
+  const auto form = static_cast<Form>(random_.below(3));
+  const Id old = body_.compute({"OpLoad %Range", range});
+  Id start = body_.compute({"OpCompositeExtract %u32", old, "0"});
+  const Id end = body_.compute({"OpCompositeExtract %u32", old, "1"});
+  const Id flag = body_.compute({"OpCompositeExtract %bool", old, "2"});
+  if (form == Stepped) start = body_.compute({"OpIAdd %u32", start, body_.compute({"OpSelect %u32", flag, "%c1 %c0"})});
+  const auto giveNone = [&] {
+    body_.write({"OpStore", item, body_.compute({"OpCompositeInsert %Option %c0 %nothing 0"})});
+  };
+  const auto give = [&](const Id& nextStart, const Id& nextFlag) {
+    body_.write({"OpStore", range, body_.compute({"OpCompositeConstruct %Range", nextStart, end, nextFlag})});
+    body_.write({"OpStore", item, some(start)});
+  };
+  const auto advance = [&] { give(body_.compute({"OpIAdd %u32", start, "%c1"}), form == Stepped ? "%true" : flag); };
+  const auto test = [&](const char* op) { return body_.compute({op, "%bool", start, end}); };
+  if (form != Inclusive) return ifElse(body_, test("OpULessThan"), advance, giveNone);
+  const auto giveItem = [&] { ifElse(body_, test("OpULessThan"), advance, [&] { give(start, "%true"); }); };
+  ifElse(body_, flag, giveNone, [&] { ifElse(body_, test("OpULessThanEqual"), giveItem, giveNone); });
 }
 
 void Operations::record(const Id& number) {

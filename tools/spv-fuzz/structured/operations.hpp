@@ -4,7 +4,7 @@
 
 namespace spvopt::fuzz {
 
-/// Writes the code between the branches of one function: values, conditions, effects and calls.
+/// Writes the parts of one function that no branch leaves: values, conditions, effects and calls.
 ///
 /// An Option is a tag and a number, which is undefined unless the tag is 1.
 class Operations {
@@ -28,6 +28,9 @@ class Operations {
   Id some(const Id& number);
   /// A number below 4.
   Id selector();
+  /// Iterator::next() of `a..b`, `a..=b` or `(a..b).step_by(2)`, for a Range of a start, an end and a flag.
+  /// Both ids are variables; `item` gets the Option.
+  void rangeNext(const Id& range, const Id& item);
 
  private:
   Id variable(Kind kind) { return variables_[static_cast<size_t>(kind)][random_.below(2)]; }
