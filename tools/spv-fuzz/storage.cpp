@@ -57,8 +57,7 @@ const std::map<std::string_view, Texts>& rules() {
        {"$loop", "$loop", "$loop", "$loop", "$loop $update", "if ($test) { $loop }", "$result", "$result",
         "for (uint $new = 0u; $same < $count; ++$same) { $result }", "acc += next(acc) + mixed(acc);",
         "ring[here] = acc; barrier(); acc += ring[(here + 1u) & 7u]; barrier();",
-        "for (uint $new = 0u; $same < n0; ++$same) { ring[here] += acc; barrier(); acc ^= ring[7u - here]; barrier(); "
-        "}",
+        "for (uint $new = 0u; $same < n0; ++$same) { ring[here] += acc; barrier(); acc ^= ring[7u-here]; barrier(); }",
         "barrier(); acc += $stranger; barrier();"}},
       {"stranger", {"own[here ^ 1u]", "plane[id.y][3u - id.x]", "plane[0][id.x]", "tile[id.x][1]"}},
       {"loop",
@@ -100,8 +99,7 @@ const std::map<std::string_view, Texts>& rules() {
       {"result",
        {"{ Row row; $fill $meanwhile $copy }", "{ Row row; $fill $meanwhile $copy }", "{ Row row; $fill $copy }",
         "{ Row row; fill(row, acc); $copy }", "fill(rows[me * 2u + 1u], acc);",
-        "{ Row row; $fill for (uint $new = 0u; $same < 2u; ++$same) { row.cell[acc % 40u] += 1u; rows[me * 2u + $same] "
-        "= row; } }"}},
+        "{ Row row; $fill for (uint $new=0u; $same<2u; ++$same) { row.cell[acc%40u]++; rows[me*2u+$same]=row; } }"}},
       {"fill",
        {"row.head = acc; for (uint $new = 0u; $same < 40u; ++$same) row.cell[$same] = src[$same] + acc;",
         "for (uint $new = 0u; $same < 40u; ++$same) row.cell[39u - $same] = acc ^ $same; row.head = 1u;",

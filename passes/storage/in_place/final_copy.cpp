@@ -147,9 +147,10 @@ bool coverAll(const Type* type, std::vector<Place> places) {
     if (part.places.empty()) return false;
     if (part.places[0].size() == part.depth) continue;
     const auto enter = [&](std::uint32_t member) {
-      const auto inside =
-          std::ranges::equal_range(part.places, member, {}, [&](const Place& place) { return place[part.depth]; });
-      pending.push_back({part.type->member(member), part.depth + 1, {inside.begin(), inside.end()}});
+      const auto memberOf = [&](const Place& place) { return place[part.depth]; };
+      const std::span<const Place> inside(std::ranges::lower_bound(part.places, member, {}, memberOf),
+                                          std::ranges::upper_bound(part.places, member, {}, memberOf));
+      pending.push_back({part.type->member(member), part.depth + 1, inside});
     };
     if (part.places.back()[part.depth] == kEveryMember) {
       enter(kEveryMember);
