@@ -33,16 +33,27 @@ bool assembles(const Instruction* value) {
   return value->is(Op::CompositeInsert, Op::CompositeConstruct, Op::VectorShuffle) && hasLanes(value);
 }
 
+/// Whether it may leave unread a lane of a value that is worth trimming. A loaded one is not.
+bool dropsComputedLanes(const Instruction& user) {
+  if (!user.is(Op::CompositeExtract, Op::CompositeInsert, Op::VectorShuffle)) return false;
+  for (const Instruction* value : user.values(user.is(Op::CompositeInsert) ? 1 : 0)) {
+    if (value->block() && !value->is(Op::Load, Op::CompositeExtract)) return true;
+  }
+  return false;
+}
+
 class DeadLanes {
  public:
   explicit DeadLanes(Function& function) : function_(function), live_(function.module()) {}
 
   bool run() {
     std::vector<Instruction*> assemblers;
+    bool mayDropLanes = false;
     forEachInstruction([&](Instruction* instruction) {
       if (assembles(instruction)) assemblers.push_back(instruction);
+      mayDropLanes = mayDropLanes || dropsComputedLanes(*instruction);
     });
-    if (assemblers.empty()) return false;
+    if (assemblers.empty() || !mayDropLanes) return false;
 
     forEachInstruction([&](Instruction* instruction) {
       if (!isDeletable(*instruction)) demand(instruction, kAllLanes);

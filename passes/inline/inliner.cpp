@@ -93,6 +93,9 @@ Inliner::Inliner(Module& module, PassContext& context)
       functionBudget_(std::min(kBaseBudget + kBudgetPerInstruction * module.indexBound(), kBudgetCeiling)),
       moduleBudget_(std::min(kFunctionsPerModuleBudget * functionBudget_, kBudgetCeiling)) {
   for (const Function* function : graph_.bottomUp()) facts_[function].calls = graph_.callCount(function);
+  for (Function* function : module.functions()) {
+    if (!facts_.contains(function)) function->eraseWithBody();
+  }
 }
 
 // First up the call graph without the functions that have one call, then down it for those of them that stayed.

@@ -13,6 +13,7 @@ class Splicer;
 /// cleaned once for each link. So those are left as they are until their caller's turn, which takes the whole chain.
 class Inliner {
  public:
+  /// Erases the functions that cannot run.
   Inliner(Module& module, PassContext& context);
 
   /// The next function whose calls are to be inlined, or null at the end. Callees that are copied more than once come

@@ -31,6 +31,27 @@ std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
   return (hash ^ hash >> 32) * 0xBF58476D1CE4E5B9;
 }
 
+/// Packs pay where their arguments are lanes of vectors already. Most functions do not take two lanes of one vector
+/// through the same operation, and are spared the search.
+bool repeatsWorkOnLanes(const Function& function) {
+  struct LaneUse {
+    const Instruction* lane = nullptr;
+    Op op = Op::Nop;
+  };
+  InstructionMap<LaneUse> lastUses(function.module());
+  for (const Block* block : function.blocks()) {
+    for (const Instruction* user : block->instructions()) {
+      if (!user->type()->isScalar() || user->is(Op::CompositeExtract, Op::Load)) continue;
+      for (const Instruction* lane : user->values()) {
+        if (!lane->is(Op::CompositeExtract)) continue;
+        const LaneUse last = std::exchange(lastUses[lane->operand(0)], {lane, user->op()});
+        if (last.op == user->op() && last.lane != lane) return true;
+      }
+    }
+  }
+  return false;
+}
+
 struct Node {
   std::uint64_t shape = 0;
   std::uint32_t segment = 0;
@@ -168,6 +189,6 @@ class PackFinder {
 
 }  // namespace
 
-Plan findPacks(const Function& function) { return PackFinder(function).run(); }
+Plan findPacks(const Function& function) { return repeatsWorkOnLanes(function) ? PackFinder(function).run() : Plan(); }
 
 }  // namespace spvopt::vectorize

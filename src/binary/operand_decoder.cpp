@@ -39,7 +39,9 @@ Operands OperandDecoder::decode(const grammar::OpInfo& info, const Type* resultT
 // The recursion through enumerants and embedded opcodes is as deep as the grammar, not as the input.
 void OperandDecoder::decodeAll(grammar::Rows specs) {
   for (const grammar::OperandSpec& spec : grammar::operands(specs)) {
-    if (spec.repeat == Repeat::Any) {
+    if (spec.shape == Shape::Id && spec.repeat == Repeat::One) {
+      takeId();
+    } else if (spec.repeat == Repeat::Any) {
       while (!words_.empty()) decodeOne(spec);
     } else if (spec.repeat == Repeat::One || !words_.empty()) {
       decodeOne(spec);

@@ -85,6 +85,8 @@ class Reader {
       : module_(module), words_(words), ids_(module.header.idBound, words.size()), decoder_(ids_), check_(module) {}
 
   void read() {
+    constexpr std::size_t kUsualWordsPerInstruction = 4;
+    instructions_.reserve(words_.size() / kUsualWordsPerInstruction);
     allocateAll();
     for (std::span<const std::uint32_t> rest = words_; !rest.empty();) {
       const RawInstruction raw = takeInstruction(rest);

@@ -13,6 +13,7 @@ namespace spvopt {
 namespace {
 
 constexpr std::uint32_t kUniversalIdBound = 0x3FFFFF;
+constexpr std::size_t kUsualWords = 1024;
 constexpr std::size_t kMostWords = 0xFFFF;
 
 class Writer {
@@ -34,6 +35,7 @@ class Writer {
       writeSection(section);
     }
     std::vector<std::uint32_t> preamble = std::exchange(words_, {});
+    words_.reserve(kUsualWords);
     writeGlobals();
     writeFunctions();
     const std::vector<std::uint32_t> body = std::exchange(words_, std::move(preamble));

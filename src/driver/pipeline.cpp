@@ -72,7 +72,7 @@ void cleanUp(PassManager& manager, Function& function) {
     normalize(passes);
     if (round == kMostRounds) return;
     bool changed = optimizeMemory(passes);
-    changed |= reshapeControlFlow(passes);
+    if (!function.hasOneBlock()) changed |= reshapeControlFlow(passes);
     if (!changed && cfgVersion == function.cfgVersion() && !trim(passes)) return;
   }
 }
@@ -88,7 +88,9 @@ void packLanes(PassManager& passes, Module& module) {
   for (Function* function : module.functions()) {
     if (!function->hasBody()) continue;
     for (const FunctionPass pass : {vectorizeScalars, gatherLanes, narrowVectors}) {
-      if (passes.run(pass, *function)) cleanUp(passes, *function);
+      if (!passes.run(pass, *function)) continue;
+      passes.run(simplify, *function);
+      passes.run(eliminateDeadCode, *function);
     }
   }
 }
@@ -108,7 +110,6 @@ void optimize(PassManager& passes, Module& module) {
     passes.run(inliner, *function);
     cleanUp(passes, *function);
   }
-  passes.run(removeDeadGlobals, module);
   const bool narrowed = passes.run(narrowVariables, module);
   if (passes.run(removeUnreadStores, module) || narrowed) cleanUpAll(passes, module);
   promoteInFunctions(passes, module);

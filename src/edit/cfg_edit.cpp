@@ -201,8 +201,11 @@ void replaceWithBranch(Block* block, Block* target) {
 }
 
 bool tidyControlFlow(Function& function) {
-  const bool removed = removeUnreachableBlocks(function);
-  return prunePhis(function) || removed;
+  if (function.isTidy()) return false;
+  bool changed = removeUnreachableBlocks(function);
+  changed |= prunePhis(function);
+  function.markTidy();
+  return changed;
 }
 
 std::vector<SwitchCase> switchCases(const Instruction& branch) {

@@ -10,12 +10,6 @@ Instruction* Block::firstNonPhi() const {
   return at;
 }
 
-SuccessorRange Block::successors() const {
-  const Instruction* last = terminator();
-  if (!last || !last->is(Op::Branch, Op::BranchConditional, Op::Switch)) return SuccessorRange({});
-  return SuccessorRange(last->operands(last->is(Op::Branch) ? 0 : 1));
-}
-
 void Block::insert(Instruction* instruction, Instruction* position) {
   if (instruction == position) return;
   instruction->unlink();

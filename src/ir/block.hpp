@@ -10,7 +10,7 @@ class SuccessorRange {
   explicit SuccessorRange(Operands targets) : values_(targets) {}
   SuccessorRange begin() const { return *this; }
   static std::nullptr_t end() { return nullptr; }
-  Block* operator*() const { return (*values_)->asBlock(); }
+  inline Block* operator*() const;
   void operator++() { ++values_; }
   bool operator!=(std::nullptr_t) const { return values_ != nullptr; }
 
@@ -40,7 +40,11 @@ class Block : public Instruction {
   Instruction* firstNonPhi() const;
   /// Null while the block is being built.
   Instruction* terminator() const { return list_.last() && list_.last()->isTerminator() ? list_.last() : nullptr; }
-  SuccessorRange successors() const;
+  SuccessorRange successors() const {
+    const Instruction* last = list_.last();
+    if (!last || !last->is(Op::Branch, Op::BranchConditional, Op::Switch)) return SuccessorRange({});
+    return SuccessorRange(last->operands(last->is(Op::Branch) ? 0 : 1));
+  }
 
   /// Moves `instruction` here, before `position`; a null `position` is the end.
   void insert(Instruction* instruction, Instruction* position);
@@ -76,5 +80,8 @@ class Block : public Instruction {
   Operand continueTarget_;
   std::uint32_t number_ = 0;
 };
+
+// The reader has checked that each target is a block.
+inline Block* SuccessorRange::operator*() const { return static_cast<Block*>(*values_); }
 
 }  // namespace spvopt

@@ -6,24 +6,7 @@
 namespace spvopt {
 namespace {
 
-enum Effect : unsigned {
-  kNone = 0,
-  kMayFault = 1,  // Undefined behaviour, or a real cost, where the program would not have run it.
-  kReads = 2,
-  kWrites = 4,
-  kConvergent = 8,
-  kPinned = 16,    // Never deleted.
-  kIdentity = 32,  // Each one is a value of its own.
-  kUnknown = kReads | kWrites | kConvergent | kPinned,
-};
-
-bool isMarkedVolatile(const Instruction& value) {
-  if (!value.isDecorated()) return false;
-  if (value.hasDecoration(Decoration::Volatile) || value.hasDecoration(Decoration::Coherent)) return true;
-  // These two change while the shader runs, and older modules do not say so.
-  const std::optional<std::uint32_t> builtIn = value.decorationValue(Decoration::BuiltIn);
-  return builtIn && (BuiltIn{*builtIn} == BuiltIn::HelperInvocation || BuiltIn{*builtIn} == BuiltIn::RayTmaxKHR);
-}
+using namespace effect;
 
 /// Whether the members that `chain` selects on its way are marked.
 bool passesVolatileMember(const Instruction& chain) {
@@ -46,7 +29,7 @@ bool mayBeVolatile(const Instruction* source) {
   constexpr int kLongestTrail = 64;
   if (source->type()->isPointer() && source->type()->pointee()->hasVolatileMember()) return true;
   for (int step = 0; step < kLongestTrail; ++step) {
-    if (isMarkedVolatile(*source)) return true;
+    if (source->isMarkedVolatile()) return true;
     if (source->isAccessChain()) {
       if (passesVolatileMember(*source)) return true;
     } else if (source->is(Op::Phi, Op::Select)) {
@@ -141,7 +124,9 @@ unsigned arithmeticEffects(const Instruction& instruction) {
   return promisesNoWrap ? kMayFault : kNone;
 }
 
-unsigned effectsOf(const Instruction& instruction) {
+}  // namespace
+
+unsigned effect::lookUp(const Instruction& instruction) {
   switch (instruction.op()) {
   case Op::Nop:
   case Op::Undef:
@@ -184,22 +169,6 @@ unsigned effectsOf(const Instruction& instruction) {
   default: return kUnknown;
   }
 }
-
-}  // namespace
-
-bool isDeletable(const Instruction& instruction) { return (effectsOf(instruction) & kPinned) == 0; }
-
-bool isMergeable(const Instruction& instruction) { return (effectsOf(instruction) & ~kMayFault) == 0; }
-
-bool isSpeculatable(const Instruction& instruction) { return effectsOf(instruction) == kNone; }
-
-bool isConvergent(const Instruction& instruction) { return (effectsOf(instruction) & kConvergent) != 0; }
-
-bool isSameBlockOnly(const Instruction& instruction) { return instruction.is(Op::SampledImage); }
-
-bool mayReadMemory(const Instruction& instruction) { return (effectsOf(instruction) & kReads) != 0; }
-
-bool mayWriteMemory(const Instruction& instruction) { return (effectsOf(instruction) & kWrites) != 0; }
 
 bool hasOrderingOperands(const Instruction& access) {
   constexpr std::uint32_t kHarmless = Literal(MemoryAccess::Aligned).word | Literal(MemoryAccess::Nontemporal).word |

@@ -18,6 +18,7 @@ class Function : public Instruction {
 
   /// False for a declaration of an imported function.
   bool hasBody() const { return blocks_.first() != nullptr; }
+  bool hasOneBlock() const { return hasBody() && blocks_.first() == blocks_.last(); }
   Block* entry() const { return static_cast<Block*>(blocks_.first()); }
   /// In the order in which they are written. Passes need not keep it valid: finishPass() sorts them.
   ListRange<Block> blocks() const { return ListRange<Block>(blocks_.first()); }
@@ -38,6 +39,9 @@ class Function : public Instruction {
   /// Whether the CFG is as it was when its blocks were last known to stand in a valid order.
   bool isLaidOut() const { return laidOutVersion_ == cfgVersion_; }
   void markLaidOut() { laidOutVersion_ = cfgVersion_; }
+  /// Whether the CFG is as tidyControlFlow() last left it.
+  bool isTidy() const { return tidyVersion_ == cfgVersion_; }
+  void markTidy() { tidyVersion_ = cfgVersion_; }
   /// Where controlFlowOf() keeps its last result.
   std::shared_ptr<const ControlFlow>& controlFlowCache() const { return controlFlow_; }
 
@@ -51,6 +55,7 @@ class Function : public Instruction {
   std::uint32_t blockNumberBound_ = 0;
   std::uint64_t cfgVersion_ = 0;
   std::uint64_t laidOutVersion_ = 0;
+  std::uint64_t tidyVersion_ = 0;
   mutable std::shared_ptr<const ControlFlow> controlFlow_;
 };
 

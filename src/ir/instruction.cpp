@@ -53,7 +53,7 @@ const Annotation* Instruction::findMemberDecoration(std::uint32_t member, Decora
 }
 
 std::optional<std::uint32_t> Instruction::decorationValue(Decoration decoration) const {
-  const Annotation* found = findDecoration(decoration);
+  const Annotation* found = isDecorated() ? findDecoration(decoration) : nullptr;
   if (!found || found->arguments().empty() || !found->arguments()[0].isLiteral()) return std::nullopt;
   return found->arguments()[0].word();
 }
@@ -68,6 +68,7 @@ std::string Instruction::name() const {
 void Instruction::shareAnnotations(const Instruction& other) {
   annotations_ = other.annotations_;
   set(kIsDecorated, other.isDecorated());
+  set(kIsMarkedVolatile, other.isMarkedVolatile());
 }
 
 void Instruction::unlink() {

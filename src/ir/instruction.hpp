@@ -111,6 +111,8 @@ class Instruction {
   AnnotationRange annotations() const { return AnnotationRange(annotations_); }
   /// Has a decoration, of its own or on a member. Names do not count.
   bool isDecorated() const { return has(kIsDecorated); }
+  /// Volatile, Coherent, or a built-in that changes while the shader runs.
+  bool isMarkedVolatile() const { return has(kIsMarkedVolatile); }
   bool hasDecoration(Decoration decoration) const { return isDecorated() && findDecoration(decoration); }
   const Annotation* findDecoration(Decoration decoration) const;
   const Annotation* findMemberDecoration(std::uint32_t member, Decoration decoration) const;
@@ -157,7 +159,8 @@ class Instruction {
     kIsGlobal = 4,
     kIsDecorated = 8,
     kIsErased = 16,
-    kIsReplaced = 32
+    kIsReplaced = 32,
+ kIsMarkedVolatile = 64,
   };
   bool has(Flag flag) const { return (flags_ & flag) != 0; }
   void set(Flag flag, bool on) { flags_ = on ? flags_ | flag : flags_ & ~flag; }

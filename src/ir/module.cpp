@@ -35,6 +35,15 @@ ExtSet extSetNamed(const std::string& name) {
   return name.starts_with("NonSemantic.") ? ExtSet::OtherNonSemantic : ExtSet::Other;
 }
 
+bool marksVolatile(const Annotation& annotation) {
+  if (annotation.isOnMember()) return false;
+  const Decoration decoration = annotation.decoration();
+  if (decoration != Decoration::BuiltIn) return decoration == Decoration::Volatile || decoration == Decoration::Coherent;
+  // These two change while the shader runs, and older modules do not say so.
+  const BuiltIn builtIn{annotation.arguments()[0].word()};
+  return builtIn == BuiltIn::HelperInvocation || builtIn == BuiltIn::RayTmaxKHR;
+}
+
 bool isInternable(const Instruction& global) {
   return !global.isDecorated() &&
          (global.isType() || global.is(Op::Undef) || opClass(global.op()) == OpClass::Constant);
@@ -67,6 +76,8 @@ class Module::Interner {
 };
 
 Module::Module() : locations_(1), interner_(std::make_unique<Interner>()) {
+  constexpr std::size_t kMostSpareTables = 64;
+  spareTables_.reserve(kMostSpareTables);
   noType_.type_ = &noType_;
   noType_.flags_ = Instruction::kIsType | Instruction::kIsGlobal;
 }
@@ -184,7 +195,9 @@ void Module::prependAnnotation(Instruction* target, const Annotation& annotation
   auto* copy = new (arena_.allocate(sizeof(Annotation))) Annotation(annotation);
   copy->next = target->annotations_;
   target->annotations_ = copy;
-  if (!annotation.isName()) target->set(Instruction::kIsDecorated, true);
+  if (annotation.isName()) return;
+  target->set(Instruction::kIsDecorated, true);
+  if (marksVolatile(annotation)) target->set(Instruction::kIsMarkedVolatile, true);
 }
 
 void Module::annotate(Instruction* target, Op op, Operands operands) {
@@ -211,6 +224,7 @@ void Module::setName(Instruction* target, std::string_view name) {
 void Module::setAnnotations(Instruction* target, const std::vector<const Annotation*>& annotations) {
   target->annotations_ = nullptr;
   target->set(Instruction::kIsDecorated, false);
+  target->set(Instruction::kIsMarkedVolatile, false);
   for (auto at = annotations.rbegin(); at != annotations.rend(); ++at) prependAnnotation(target, **at);
 }
 

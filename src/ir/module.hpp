@@ -125,8 +125,12 @@ class Module {
   Location location(LocationId id) const { return locations_[static_cast<std::size_t>(id)]; }
   LocationId addLocation(const Location& location);
 
-  /// Zeroed tables that side tables borrow and give back zeroed, so that none costs time in the size of the module.
-  std::vector<std::vector<std::uint32_t>>& spareTables() const { return spareTables_; }
+  /// The memory of a side table. They borrow it and give it back zeroed, so none costs time in the size of the module.
+  struct SpareTable {
+    std::vector<std::uint32_t> numbers;  ///< One more than the number of each member, by Instruction::index().
+    std::vector<std::uint32_t> members;
+  };
+  std::vector<SpareTable>& spareTables() const { return spareTables_; }
 
  private:
   class Interner;
@@ -146,7 +150,7 @@ class Module {
   std::vector<std::uint32_t> groupOrder_;
   std::vector<Location> locations_;
   std::unique_ptr<Interner> interner_;
-  mutable std::vector<std::vector<std::uint32_t>> spareTables_;
+  mutable std::vector<SpareTable> spareTables_;
 };
 
 }  // namespace spvopt

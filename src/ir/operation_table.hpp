@@ -11,10 +11,11 @@ class OperationTable {
   /// it. Erased instructions match nothing. The reference lasts until the next call.
   template <class Predicate>
   Instruction*& find(std::uint64_t hash, Predicate matches) {
-    if (2 * used_ >= slots_.size()) grow();
+    if (2 * used_ >= slots_.size()) resize(slots_.empty() ? 256 : 2 * slots_.size());
     const auto shortHash = static_cast<std::uint32_t>(hash);
+    const std::size_t mask = slots_.size() - 1;
     for (std::size_t i = shortHash;; ++i) {
-      Slot& slot = slots_[i & (slots_.size() - 1)];
+      Slot& slot = slots_[i & mask];
       if (!slot.instruction) {
         slot.hash = shortHash;
         ++used_;
@@ -31,12 +32,12 @@ class OperationTable {
     std::uint32_t hash = 0;
   };
 
-  void grow() {
-    std::vector<Slot> old(slots_.empty() ? 128 : 2 * slots_.size());
+  void resize(std::size_t size) {
+    std::vector<Slot> old(size);
     old.swap(slots_);
     used_ = 0;
     for (const Slot& slot : old) {
-      if (!slot.instruction || slot.instruction->isErased()) continue;
+      if (!slot.instruction) continue;
       std::size_t i = slot.hash;
       while (slots_[i & (slots_.size() - 1)].instruction) ++i;
       slots_[i & (slots_.size() - 1)] = slot;

@@ -12,42 +12,37 @@ class InstructionSet {
  public:
   static constexpr std::uint32_t kAbsent = 0xFFFFFFFF;
 
-  explicit InstructionSet(const Module& module) : module_(module) {
-    if (module.spareTables().empty()) return;
-    table_ = std::move(module.spareTables().back());
-    module.spareTables().pop_back();
-  }
+  explicit InstructionSet(const Module& module) : module_(module) {}
   InstructionSet(const InstructionSet&) = delete;
   InstructionSet& operator=(const InstructionSet&) = delete;
   ~InstructionSet() {
-    clear();
-    module_.spareTables().push_back(std::move(table_));
+    if (!table_.numbers.empty()) giveBack();
   }
 
   std::uint32_t numberOf(const Instruction* key) const {
-    return key->index() < table_.size() ? table_[key->index()] - 1 : kAbsent;
+    return key->index() < table_.numbers.size() ? table_.numbers[key->index()] - 1 : kAbsent;
   }
   bool contains(const Instruction* key) const { return numberOf(key) != kAbsent; }
-  std::size_t size() const { return members_.size(); }
+  std::size_t size() const { return table_.members.size(); }
 
   /// Returns whether it is new.
   bool insert(const Instruction* key) {
-    if (contains(key)) return false;
-    if (key->index() >= table_.size()) table_.resize(module_.indexBound() + module_.indexBound() / 8);
-    members_.push_back(key->index());
-    table_[key->index()] = static_cast<std::uint32_t>(members_.size());
+    if (key->index() >= table_.numbers.size()) grow();
+    std::uint32_t& number = table_.numbers[key->index()];
+    if (number != 0) return false;
+    table_.members.push_back(key->index());
+    number = static_cast<std::uint32_t>(size());
     return true;
   }
 
-  void clear() {
-    for (const std::uint32_t index : members_) table_[index] = 0;
-    members_.clear();
-  }
+  void clear();
 
  private:
+  void grow();
+  void giveBack() noexcept;
+
   const Module& module_;
-  std::vector<std::uint32_t> table_;  // One more than the number, by Instruction::index().
-  std::vector<std::uint32_t> members_;
+  Module::SpareTable table_;
 };
 
 /// A map from instructions with the costs of an InstructionSet. An insertion may move the values.
@@ -67,7 +62,9 @@ class InstructionMap {
     return found ? *found : fallback;
   }
   Value& operator[](const Instruction* key) {
-    return keys_.insert(key) ? values_.emplace_back() : values_[keys_.numberOf(key)];
+    if (!keys_.insert(key)) return values_[keys_.numberOf(key)];
+    if (values_.empty()) values_.reserve(kUsualSize);
+    return values_.emplace_back();
   }
   /// In the order of insertion.
   std::span<Value> values() { return values_; }
@@ -78,6 +75,8 @@ class InstructionMap {
   }
 
  private:
+  static constexpr std::size_t kUsualSize = 64;
+
   InstructionSet keys_;
   std::vector<Value> values_;
 };

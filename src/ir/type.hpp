@@ -65,6 +65,8 @@ class Type : public Instruction {
   /// A part whose length is not a known number.
   bool hasUnknownSize() const { return hasFact(kUnknownSize); }
 
+  /// Numbers, booleans and pointers, in composites of known size.
+  bool isPlainData() const { return !hasFact(kOpaque | kUnknownSize); }
   /// Whether a phi may choose between values of this type, whatever they are.
   bool allowsPhi() const { return !hasFact(kOpaque | kLogicalPointer | kStorageOnly) && !is(Op::TypeVoid, Op::Nop); }
 

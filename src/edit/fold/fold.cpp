@@ -18,6 +18,26 @@ bool isComputation(Op op) {
          kind == OpClass::Conversion || kind == OpClass::Composite;
 }
 
+/// What the rules that apply to any opcode look for, found in one sweep because most instructions have none of it.
+struct OperandKinds {
+  bool known = false;
+  bool cast = false;
+  bool select = false;
+};
+
+OperandKinds kindsOfOperands(const Instruction& instruction) {
+  OperandKinds kinds;
+  for (const Instruction* value : instruction.values()) {
+    if (value->isGlobal()) {
+      kinds.known |= isKnown(value);
+    } else {
+      kinds.cast |= value->is(Op::Bitcast);
+      kinds.select |= value->is(Op::Select);
+    }
+  }
+  return kinds;
+}
+
 /// The result where one constant decides it: x * 0, x && false, true ? 1 : x.
 Instruction* evaluatePartly(Module& module, Op op, Type* type, Operands operands) {
   if (op == Op::Select && operands.size() == 3 && !operands[0].isLiteral()) {
@@ -30,8 +50,9 @@ Instruction* evaluatePartly(Module& module, Op op, Type* type, Operands operands
   if (!zeroDecides && op != Op::BitwiseOr && op != Op::LogicalOr) return nullptr;
   for (Instruction* value : ValueRange(operands)) {
     const std::optional<std::uint64_t> bits = splatBits(value);
-    const std::optional<Numbers> shape = bits ? zerosOf(type) : std::nullopt;
-    if (shape && *bits == (zeroDecides ? 0 : onesOf(shape->width))) return splatConstant(module, type, *bits);
+    if (!bits || !isNumeric(type) || type->isMatrix()) continue;
+    const std::uint64_t ones = type->scalarType()->isBool() ? 1 : onesOf(type->scalarType()->width());
+    if (*bits == (zeroDecides ? 0 : ones)) return splatConstant(module, type, *bits);
   }
   return nullptr;
 }
@@ -148,16 +169,18 @@ Instruction* Folder::evaluate(Op op, Type* type, Operands operands, const Instru
 }
 
 Instruction* Folder::applyOneRule(Instruction* instruction) {
-  if (Instruction* constant = evaluate(instruction->op(), instruction->type(), instruction->operands(), instruction)) {
-    return constant;
+  const OperandKinds kinds = kindsOfOperands(*instruction);
+  if (kinds.known) {
+    Instruction* constant = evaluate(instruction->op(), instruction->type(), instruction->operands(), instruction);
+    if (constant) return constant;
   }
   if (!hasPlainDecorations(*instruction)) return nullptr;
   const Site site(module_, *this, instruction);
   if (instruction->is(Op::CopyObject)) return site.forward(instruction->operand(0));
   if (instruction->type()->containsStorageOnly()) return nullptr;
   if (Instruction* result = foldByFamily(site)) return result;
-  if (Instruction* result = foldSignednessCasts(site)) return result;
-  return instruction->is(Op::Select) ? nullptr : foldIntoSelect(site);
+  if (Instruction* result = kinds.cast ? foldSignednessCasts(site) : nullptr) return result;
+  return kinds.select && !instruction->is(Op::Select) ? foldIntoSelect(site) : nullptr;
 }
 
 Instruction* Folder::simplify(Instruction* instruction) {

@@ -105,11 +105,12 @@ Instruction* makeConstant(Module& module, Type* type, const Numbers& numbers) {
 std::optional<std::uint64_t> splatBits(Instruction* value) {
   if (!isConstant(value)) return std::nullopt;
   if (!value->type()->isVector()) return constantBits(value);
-  const std::optional<Numbers> lanes = numbersOf(value);
-  if (!lanes || std::count(lanes->bits.begin(), lanes->bits.begin() + lanes->count, lanes->bits[0]) != lanes->count) {
-    return std::nullopt;
+  if (!isNumeric(value->type())) return std::nullopt;
+  const std::optional<std::uint64_t> first = bitsOrZero(memberOrSelf(value, 0));
+  for (std::uint32_t i = 1; i < value->type()->laneCount(); ++i) {
+    if (bitsOrZero(memberOrSelf(value, i)) != first) return std::nullopt;
   }
-  return lanes->bits[0];
+  return first;
 }
 
 }  // namespace spvopt::fold
