@@ -88,13 +88,13 @@ Arguments applySharedFlags(std::span<const std::string> arguments, Settings& set
 CommandLine parseCommandLine(std::span<char* const> arguments, bool isAlias) {
   const auto endOfFlags = std::find(arguments.begin(), arguments.end(), std::string_view("--"));
   Arguments flags;
-  if (isAlias) flags = {"-O0", "--assume-aliasing"};
   for (const char* argument : std::span(arguments.begin(), endOfFlags)) appendExpandingConfig(flags, argument);
   if (const char* extra = std::getenv("SPV_OPT_FLAGS")) {
     for (std::string& word : splitWords(extra, "SPV_OPT_FLAGS")) appendExpandingConfig(flags, std::move(word));
   }
 
   CommandLine command;
+  if (isAlias) applySharedFlags(Arguments{"-O0", "--assume-aliasing", "--no-copy-to-workgroup"}, command.settings);
   for (std::string& argument : parseToolOptions(applySharedFlags(flags, command.settings), command.tool)) {
     if (argument.size() > 1 && argument.starts_with('-')) refuseUnknownFlag(argument);
     if (argument.starts_with('@')) {
