@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -14,6 +15,22 @@ namespace promotion {
 struct Options;
 }
 
+/// For --copy-to-workgroup.
+struct WorkgroupCopyOptions {
+  /// Whether -O runs it.
+  bool isInPipeline = true;
+  /// A copy that would pay, but does not fit, is an error.
+  bool isRequired = false;
+  /// The least that Vulkan lets a device offer.
+  std::uint64_t capacityBytes = 16384;
+  std::uint32_t minReuse = 8;
+  /// For the parts of a tile that lie outside its buffer. Zero is what a robust device reads there.
+  double padding = 0;
+  /// In elements: a tile's rows are rounded up to a multiple of the first, and then made longer by the second.
+  std::uint32_t rowAlignment = 1;
+  std::uint32_t rowSkew = 0;
+};
+
 /// What the user asked of the passes.
 struct PassOptions {
   bool optimizeForSize = false;
@@ -25,6 +42,7 @@ struct PassOptions {
   bool wantRemarks = false;
   /// The chosen bindings and the callbacks; null for the defaults.
   std::shared_ptr<const promotion::Options> promotion;
+  WorkgroupCopyOptions workgroupCopy;
 };
 
 /// What a pass did at some place, or why it did not.

@@ -30,6 +30,7 @@ bool eliminateDeadStores(Function& function, PassContext& context);
 bool combineStores(Function& function, PassContext& context);
 bool removeUnreadStores(Module& module, PassContext& context);
 bool promoteOutputs(Function& function, PassContext& context);
+bool copyToWorkgroup(Function& function, PassContext& context);
 
 // Scoped-storage promotion. They need inlined code with plain indices, and leave locals for mem2reg.
 bool narrowVariables(Module& module, PassContext& context);

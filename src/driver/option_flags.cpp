@@ -1,3 +1,5 @@
+#include <sstream>
+
 #include "driver/error.hpp"
 #include "driver/flags.hpp"
 #include "spvopt/promotion.hpp"
@@ -23,6 +25,31 @@ void addPromotedBindings(Settings& settings, std::string_view list) {
   chosen = std::make_shared<promotion::Options>(std::move(options));
 }
 
+template <bool WorkgroupCopyOptions::*kOption, bool kValue = true>
+void setCopyOption(Settings& settings, std::string_view /*value*/) {
+  settings.passOptions.workgroupCopy.*kOption = kValue;
+}
+
+template <uint32_t WorkgroupCopyOptions::*kOption, uint32_t kLeast = 0>
+void setCopyNumber(Settings& settings, std::string_view value) {
+  if (parseUnsigned(value) < kLeast) throw Error("it must be at least " + std::to_string(kLeast));
+  settings.passOptions.workgroupCopy.*kOption = parseUnsigned(value);
+}
+
+void setWorkgroupCapacity(Settings& settings, std::string_view kibibytes) {
+  constexpr uint32_t kMost = 1 << 16;
+  if (parseUnsigned(kibibytes) > kMost) throw Error("it is in KiB, and at most " + std::to_string(kMost));
+  settings.passOptions.workgroupCopy.capacityBytes = uint64_t{parseUnsigned(kibibytes)} * 1024;
+}
+
+void setWorkgroupPadding(Settings& settings, std::string_view value) {
+  std::istringstream text{std::string(value)};
+  text.imbue(std::locale::classic());
+  if (!(text >> settings.passOptions.workgroupCopy.padding) || !text.eof()) {
+    throw Error("'" + std::string(value) + "' is not a number");
+  }
+}
+
 constexpr OptionFlag kPassOptionFlags[] = {
     {"--preserve-bindings", "", "Keep unused resources", setOption<&PassOptions::preserveBindings>},
     {"--preserve-interface", "", "Keep unused inputs and outputs", setOption<&PassOptions::preserveInterface>},
@@ -33,6 +60,20 @@ constexpr OptionFlag kPassOptionFlags[] = {
     {"--no-assume-aliasing", "", "Undo --assume-aliasing", setOption<&PassOptions::assumeAliasing, false>},
     {"--promote-bindings", "SET:BINDING,...", "Copy only these buffers to locals or workgroup memory",
      addPromotedBindings},
+    {"--no-copy-to-workgroup", "", "Leave --copy-to-workgroup out of -O",
+     setCopyOption<&WorkgroupCopyOptions::isInPipeline, false>},
+    {"--workgroup-capacity", "KiB", "The workgroup memory that a kernel may use in all (default 16)",
+     setWorkgroupCapacity},
+    {"--require-workgroup-copy", "", "Fail if a copy to workgroup memory would pay but does not fit",
+     setCopyOption<&WorkgroupCopyOptions::isRequired>},
+    {"--workgroup-min-reuse", "N", "Copy only where buffer loads fall N times (default 8)",
+     setCopyNumber<&WorkgroupCopyOptions::minReuse>},
+    {"--workgroup-pad", "NUMBER", "Fill the part of a tile outside its buffer with this (default 0)",
+     setWorkgroupPadding},
+    {"--workgroup-row-align", "N", "Round a tile's rows up to a multiple of N elements",
+     setCopyNumber<&WorkgroupCopyOptions::rowAlignment, 1>},
+    {"--workgroup-row-skew", "N", "Add N elements to a tile's rows, against bank conflicts",
+     setCopyNumber<&WorkgroupCopyOptions::rowSkew>},
     {"--remarks", "", "Say what the memory passes did, or why they did not", setOption<&PassOptions::wantRemarks>},
 };
 

@@ -104,6 +104,16 @@ void promoteInFunctions(PassManager& passes, Module& module) {
   }
 }
 
+void copyKernelsToWorkgroup(PassManager& passes, Module& module) {
+  const PassOptions& options = passes.context().options;
+  if (options.optimizeForSize || !options.workgroupCopy.isInPipeline) return;
+  for (const Instruction* entryPoint : module.entryPoints()) {
+    if (ExecutionModel{entryPoint->literal(0)} != ExecutionModel::GLCompute) continue;
+    Function& kernel = *entryPoint->operand(1)->asFunction();
+    if (kernel.hasBody() && passes.run(copyToWorkgroup, kernel)) cleanUp(passes, kernel);
+  }
+}
+
 void optimize(PassManager& passes, Module& module) {
   passes.run(foldSpecConstants, module);
   for (Inliner inliner(module, passes.context()); Function* function = inliner.next();) {
@@ -113,6 +123,7 @@ void optimize(PassManager& passes, Module& module) {
   const bool narrowed = passes.run(narrowVariables, module);
   if (passes.run(removeUnreadStores, module) || narrowed) cleanUpAll(passes, module);
   promoteInFunctions(passes, module);
+  copyKernelsToWorkgroup(passes, module);
   packLanes(passes, module);
   passes.run(removeDeadGlobals, module);
   passes.run(compactIds, module);

@@ -5,6 +5,7 @@
 #include "edit/cfg_edit.hpp"
 #include "edit/debug_info.hpp"
 #include "ir/constants.hpp"
+#include "ir/types.hpp"
 
 namespace spvopt {
 namespace {
@@ -71,6 +72,18 @@ void mergeEqualGlobals(Module& module) {
   if (mergedTypes) forEachInstruction(module, resolveType);
 }
 
+/// Folding can turn an index that a guard keeps from being used into a negative constant, which is not valid. The same
+/// bits as an unsigned number are.
+void unsignNegativeIndices(Module& module, Instruction* chain) {
+  if (!chain->isAccessChain() || !chain->type()->containsLogicalPointer()) return;
+  for (std::uint32_t i = 1; i < chain->operandCount(); ++i) {
+    const Instruction* index = chain->operand(i);
+    if (!index->type()->isSigned() || constantSigned(index).value_or(0) >= 0) continue;
+    Type* type = intType(module, index->type()->width(), false);
+    chain->setOperand(i, scalarConstant(module, type, constantBits(index).value_or(0)));
+  }
+}
+
 }  // namespace
 
 void prepareForPasses(Module& module) {
@@ -94,7 +107,12 @@ void finishPass(Function& function) {
 }
 
 void prepareForWriting(Module& module) {
-  for (Function* function : module.functions()) finishPass(*function);
+  for (Function* function : module.functions()) {
+    finishPass(*function);
+    for (const Block* block : function->blocks()) {
+      for (Instruction* instruction : block->instructions()) unsignNegativeIndices(module, instruction);
+    }
+  }
   repairDebugInfo(module);
 }
 

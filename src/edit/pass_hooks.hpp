@@ -11,7 +11,7 @@ namespace spvopt {
 void prepareForPasses(Module& module);
 /// If the pass changed the CFG: tidies it, and puts the blocks in an order that is valid to write.
 void finishPass(Function& function);
-/// Drops or blanks the debug information whose subject is gone or out of reach.
+/// Drops or blanks the debug information whose subject is gone or out of reach, and mends negative constant indices.
 void prepareForWriting(Module& module);
 
 }  // namespace spvopt

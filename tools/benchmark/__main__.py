@@ -4,6 +4,7 @@
   tools/bench FOLDER...                         the .spv files under each folder, in a batch and file by file
   tools/bench --scaling [SHAPE...]              spv-opt alone, on each shape at one and ten times its size
   tools/bench --plot FILE.svg                   time against module size
+  tools/bench --kernels [--device gpu]          buffer traffic and time, without and with the copy to workgroup memory
   tools/bench --generate SHAPE SIZE OUT.spv     only write a module
 """
 import argparse
@@ -16,6 +17,7 @@ from pathlib import Path
 
 from corpus import compare_folders
 from generated import compare_workloads, measure_scaling, plot_time_against_size
+from kernels import compare_kernels
 from modules import GENERATORS, SCALING_SHAPES, WORKLOADS, generate
 from runner import CommandFailed, Runner
 
@@ -28,6 +30,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--workloads", nargs="*", choices=WORKLOADS, metavar="NAME", help="the named workloads, or all three")
     add("--scaling", nargs="*", choices=SCALING_SHAPES, metavar="SHAPE", help="the named shapes, or all")
     add("--plot", type=Path, metavar="FILE.svg")
+    add("--kernels", action="store_true")
+    add("--device", help="for --kernels: as spv-run takes it (default: lavapipe)")
     add("--generate", nargs=3, metavar=("SHAPE", "SIZE", "OUT.spv"))
     add("--mem2reg", action="store_true", help="compare --mem2reg with spirv-opt's passes for the same, in place of -O")
     add("--skip-validation", action="store_true", help="give that flag to both optimizers")
@@ -68,6 +72,9 @@ def run(arguments: argparse.Namespace, scratch: Path) -> None:
         generate(name, int(size), Path(output))
         return
     runner = make_runner(arguments, scratch)
+    if arguments.kernels:
+        compare_kernels(runner, arguments.device)
+        return
     describe(runner)
     if arguments.workloads is not None or not (arguments.folders or arguments.plot or arguments.scaling is not None):
         compare_workloads(runner, arguments.workloads)

@@ -46,5 +46,6 @@ Program generateGeneral(Random& random);
 Program generateMemory(Random& random);
 Program generateStorage(Random& random);
 Program generateStructured(Random& random);
+Program generateAffine(Random& random);
 
 }  // namespace spvopt::fuzz

@@ -1,0 +1,107 @@
+// Where the invocations of a workgroup read the same buffer data again and again, they copy it once, together, into
+// Workgroup memory and read it there.
+//
+//   for (i = 0; i < k; ++i)                    for (t = 0; t < k; t += 16) {
+//     sum += a[row * k + i]                      barrier();
+//          * b[i * n + col];                     tileA[y][x] = a[row * k + t + x];  tileB[y][x] = b[(t + y) * n + col];
+//                                                barrier();
+//                                                for (i = 0; i < 16 && t + i < k; ++i) sum += tileA[y][i] *
+//                                                tileB[i][x];
+//                                              }
+//
+// The planner looks at each loop and each straight run of code: the footprint of each access, the regions that these
+// unite into, and the tile that fits the budget and pays. Only then does the rewrite change anything.
+
+#include <algorithm>
+
+#include "edit/cfg_edit.hpp"
+#include "passes/copy_to_workgroup/planner.hpp"
+#include "passes/copy_to_workgroup/rewrite.hpp"
+#include "passes/passes.hpp"
+
+namespace spvopt {
+namespace tiling {
+namespace {
+
+bool isComputeShader(const Function& function) {
+  bool isEntryPoint = false;
+  for (const Instruction* entryPoint : function.module().entryPoints()) {
+    if (entryPoint->operand(1) != &function) continue;
+    if (ExecutionModel{entryPoint->literal(0)} != ExecutionModel::GLCompute) return false;
+    isEntryPoint = true;
+  }
+  return isEntryPoint && function.module().isStructured();
+}
+
+/// Spares most kernels the analyses.
+bool mayHaveReuse(const Function& function, std::span<const BufferAccess> accesses, std::uint32_t minReuse) {
+  const auto flow = controlFlowOf(function);
+  const auto loads = std::ranges::count(accesses, false, &BufferAccess::isStore);
+  return loads >= std::max(minReuse, 1U) || std::ranges::any_of(accesses, [&](const BufferAccess& access) {
+           return flow->loopOf(access.instruction->block()) != nullptr;
+         });
+}
+
+/// A barrier that some invocation misses hangs the device, so the result is not taken on trust.
+void checkBarriers(const Kernel& before, std::span<const StagedScope> scopes, const WorkgroupCode& code) {
+  const Function& function = before.function;
+  // Barriers keep the writers of these away from their readers.
+  InstructionSet settled(function.module());
+  if (code.ballots()) settled.insert(code.ballots());
+  for (const StagedScope& scope : scopes) {
+    for (const StagedTile& staged : scope.tiles) settled.insert(staged.promotion->storage());
+  }
+  InstructionSet stableLoads(function.module());
+  for (const Block* block : function.blocks()) {
+    for (const Instruction* load : block->instructions()) {
+      if (before.stableLoads.contains(load) || (load->is(Op::Load) && settled.contains(rootOf(load->operand(0))))) {
+        stableLoads.insert(load);
+      }
+    }
+  }
+  const Uniformity uniformity(function, before.aliasing, stableLoads);
+  for (const Instruction* barrier : code.barriers()) {
+    if (barrier->isErased() || uniformity.isUniformBlock(barrier->block())) continue;
+    throw std::logic_error(describePlace(function, *barrier) + ": a new barrier is not in uniform control flow");
+  }
+}
+
+bool tileKernel(Function& function, std::vector<BufferAccess> accesses, PassContext& context) {
+  const auto leaveAlone = [&](const std::string& reason) {
+    context.remark(kPassName, function, *accesses[0].instruction, "no copy to workgroup memory: " + reason);
+    return false;
+  };
+  const std::optional<WorkgroupSize> size = workgroupSizeOf(function);
+  if (!size) return leaveAlone("specialization can change the workgroup size");
+  if (size->invocations() == 1) return leaveAlone("the workgroup is a single invocation");
+  const std::optional<std::uint64_t> inUse = workgroupBytesInUse(function);
+  if (!inUse) return leaveAlone("the kernel's own workgroup memory is sized by specialization, or laid out explicitly");
+
+  const PassOptions& options = context.options;
+  Kernel kernel(function, *size, options.assumeAliasing, std::move(accesses));
+  Budget budget(function.module(), std::max(options.workgroupCopy.capacityBytes, *inUse) - *inUse);
+  PromotionEngine engine(function.module(), options.promotion.get());
+  const std::vector<ScopePlan> plans = planKernel(kernel, budget, engine, context);
+  WorkgroupCode code(function, *size);
+  const std::vector<StagedScope> scopes = stagePlans(kernel, plans, budget, engine, code, context);
+  if (scopes.empty()) return false;
+
+  rewriteKernel(function, scopes, code);
+  // Uniformity does not see through the variables that the rewrite keeps its state in.
+  mem2reg(function, context);
+  checkBarriers(kernel, scopes, code);
+  return true;
+}
+
+}  // namespace
+}  // namespace tiling
+
+bool copyToWorkgroup(Function& function, PassContext& context) {
+  if (!tiling::isComputeShader(function)) return false;
+  const bool tidied = tidyControlFlow(function);
+  std::vector<tiling::BufferAccess> accesses = tiling::findBufferAccesses(function);
+  if (!tiling::mayHaveReuse(function, accesses, context.options.workgroupCopy.minReuse)) return tidied;
+  return tiling::tileKernel(function, std::move(accesses), context) || tidied;
+}
+
+}  // namespace spvopt

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "analysis/affine.hpp"
+#include "analysis/uniformity.hpp"
+#include "passes/copy_to_workgroup/access_order.hpp"
+#include "passes/copy_to_workgroup/buffer_access.hpp"
+
+namespace spvopt::tiling {
+
+/// The code that one copy serves: a loop, or a run of code between loops and barriers. It is entered at `first` alone.
+struct CopyScope {
+  Instruction* first;
+  Interval interval;
+  /// Null for a run.
+  Block* loop = nullptr;
+};
+
+/// What is known of a compute entry point before anything in it changes.
+class Kernel {
+ public:
+  Kernel(Function& entryPoint, WorkgroupSize workgroupSize, bool assumeAliasing, std::vector<BufferAccess> found);
+
+  std::span<const BufferAccess> accessesIn(Interval interval) const;
+  bool isIn(const CopyScope& scope, const Instruction* value) const {
+    return scope.interval.contains(order.timeOf(value));
+  }
+  /// Whether it lies in a continue construct of a loop around it. A loop header's own loop does not count.
+  bool isInOuterContinue(const Block* block) const;
+
+  bool hasDivergentBranch(Interval interval) const { return holdsAny(divergentBranches_, interval); }
+  bool hasReturn(Interval interval) const { return holdsAny(returns_, interval); }
+  /// A subgroup operation, a call, or whatever else but a barrier depends on who runs it together.
+  bool hasGroupOperation(Interval interval) const { return holdsAny(groupOperations_, interval); }
+  /// It has a barrier, or a call that may hold one, which not all invocations are known to reach.
+  bool hasDivergentBarrier() const { return hasDivergentBarrier_; }
+  /// All its values can pass through phis, or be computed again.
+  bool canBeRestructured() const { return canBeRestructured_; }
+
+  Function& function;
+  const WorkgroupSize size;
+  const std::shared_ptr<const ControlFlow> flow;
+  const Aliasing aliasing;
+  const AccessOrder order;
+  /// In structured order.
+  const std::vector<BufferAccess> accesses;
+  /// The loads from buffers that the entry point never writes.
+  InstructionSet stableLoads;
+  const Uniformity uniformity;
+  AffineIndices affine;
+
+ private:
+  static bool holdsAny(const std::vector<Time>& times, Interval interval);
+  const InstructionSet& findStableLoads();
+  void survey(const Instruction& instruction);
+  bool canGetOperands(const Instruction& user, Time lastCut) const;
+
+  std::vector<Time> divergentBranches_;
+  std::vector<Time> returns_;
+  std::vector<Time> groupOperations_;
+  bool hasDivergentBarrier_ = false;
+  bool canBeRestructured_ = true;
+};
+
+}  // namespace spvopt::tiling

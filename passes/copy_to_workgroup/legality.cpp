@@ -1,0 +1,123 @@
+#include "passes/copy_to_workgroup/legality.hpp"
+
+#include <algorithm>
+
+#include "edit/logical_copy.hpp"
+#include "edit/loop_edit.hpp"
+#include "ir/effects.hpp"
+#include "passes/copy_to_workgroup/probe.hpp"
+
+namespace spvopt::tiling {
+namespace {
+
+/// Whether no two slots stand for one element, as they may in a region that is only read.
+bool isInjective(const Region& region) {
+  constexpr std::int64_t kLongestSpan = std::int64_t{1} << 31;
+  std::vector<std::int64_t> spans(region.levels.size());
+  for (auto dimension = region.dimensions.rbegin(); dimension != region.dimensions.rend(); ++dimension) {
+    if (dimension->extent() == 1) continue;
+    std::int64_t& span = spans[dimension->level];
+    const std::int64_t stride = dimension->stride.asConstant().value_or(0);
+    if (stride <= span || dimension->extent() > kLongestSpan) return false;
+    span += stride * (dimension->extent() - 1);
+    if (span >= kLongestSpan) return false;
+  }
+  return true;
+}
+
+/// Whether the box, moved by `distance` at `level`, is clear of where it was.
+bool movesOffItself(const Region& region, std::size_t level, std::int64_t distance) {
+  for (const Region::Dimension& dimension : region.dimensions) {
+    const std::int64_t stride = dimension.stride.asConstant().value_or(0);
+    if (dimension.level == level && dimension.extent() > 1 && stride <= distance) {
+      return distance >= stride * dimension.extent();
+    }
+  }
+  return distance > 0;
+}
+
+/// Whether the box depends on the workgroup, and neighbours along each such axis have boxes apart.
+bool isOwnedByWorkgroup(const Region& region) {
+  bool dependsOnWorkgroup = false;
+  for (std::uint32_t axis = 0; axis < 3; ++axis) {
+    bool moves = false;
+    bool movesClear = false;
+    for (std::size_t level = 0; level < region.levels.size(); ++level) {
+      const IndexForm distance = region.levels[level].origin.factorOf({Symbol::WorkgroupId, axis});
+      moves |= !distance.isZero();
+      movesClear |= movesOffItself(region, level, std::abs(distance.asConstant().value_or(0)));
+    }
+    if (moves && !movesClear) return false;
+    dependsOnWorkgroup |= moves;
+  }
+  return dependsOnWorkgroup;
+}
+
+/// Whether each invocation touches a few elements that loop counters pick.
+bool suitsRegisters(const Region& region) {
+  constexpr double kMostRegisters = 16;
+  return std::ranges::all_of(region.members, [](const Region::Member& member) {
+    double elements = 1;
+    for (const Region::Step& step : member.steps) {
+      if (step.variable.kind == Symbol::Value) return false;
+      if (step.variable.kind == Symbol::Iteration) elements *= step.maximum + 1.0;
+    }
+    return elements <= kMostRegisters;
+  });
+}
+
+}  // namespace
+
+const char* whyNotCopy(const Kernel& kernel, const CopyScope& scope, const BufferAccess& access) {
+  const Instruction& instruction = *access.instruction;
+  // The Vulkan memory model says Coherent with this operand.
+  const bool isShared = hasBit(instruction.optionalMask(access.isStore() ? 2 : 1), MemoryAccess::NonPrivatePointer);
+  if (isShared || isVolatileAccess(instruction)) return "it is volatile or coherent";
+  if (!isPlainData(kernel.function.module(), access.element)) return "workgroup memory cannot hold its type";
+  for (const Block* loop : loopsInTheWay(*kernel.flow, instruction.block())) {
+    if (!canAbsorbContinueConstruct(*kernel.flow, loop)) return "it is accessed in the step of a loop";
+  }
+  if (access.isStore() && (!scope.loop || kernel.flow->enclosingLoop(scope.loop))) {
+    return "it is written, and only an outermost loop is copied back";
+  }
+  return nullptr;
+}
+
+const char* whyNotCopyIn(const Kernel& kernel, const CopyScope& scope, const Region& region) {
+  Interval interval = scope.interval;
+  // A run ends, for this region, with its last load.
+  if (!scope.loop && !kernel.flow->enclosingLoop(scope.first->block())) {
+    interval.last = kernel.order.timeOf(region.members.back().access->instruction);
+  }
+  if (kernel.order.mayWrite(region.model().root, kernel.order.withUnorderedPast(scope.first, interval))) {
+    return "it may be written in the scope, or before it with no buffer barrier between";
+  }
+  return nullptr;
+}
+
+const char* whyNotCopyBack(const Kernel& kernel, const CopyScope& scope, const Region& region) {
+  const BufferAccess& model = region.model();
+  if (model.isPhysical()) return "it is written through a physical pointer";
+  if (!kernel.flow->isReachable(scope.loop->merge())) return "it is written in a loop that only ends by returning";
+  // Another invocation makes the store, later, and nothing orders that with other accesses.
+  const Interval unordered{kernel.order.withUnorderedPast(scope.first, scope.interval).first};
+  if (kernel.order.countAccesses(model.root, unordered) != region.members.size()) {
+    return "it is written, and also accessed outside this region";
+  }
+  if (!isInjective(region)) return "it is written, and its rows may overlap";
+  if (!isOwnedByWorkgroup(region)) return "other workgroups may be writing it";
+  return suitsRegisters(region) ? "registers would serve it better" : nullptr;
+}
+
+const char* whyNotLockstep(const Kernel& kernel, const CopyScope& scope) {
+  Interval nest = scope.interval;
+  for (const Block* loop = kernel.flow->enclosingLoop(scope.first->block()); loop;
+       loop = kernel.flow->enclosingLoop(loop)) {
+    nest = kernel.order.intervalOf(loop);
+  }
+  if (kernel.hasGroupOperation(nest)) return "its subgroup operations or calls could see other invocations";
+  if (kernel.hasDivergentBarrier()) return "a barrier or a call stands where not all invocations may arrive";
+  return nullptr;
+}
+
+}  // namespace spvopt::tiling

@@ -1,0 +1,44 @@
+#pragma once
+
+// What the planner hands to the rewrite.
+
+#include "passes/copy_to_workgroup/region.hpp"
+
+namespace spvopt::tiling {
+
+constexpr const char* kPassName = "copy-to-workgroup";
+
+/// A region, and how it lies in workgroup memory.
+struct Tile {
+  Region region;
+  /// How many slots apart the neighbours along each dimension are.
+  std::vector<std::uint32_t> pitches;
+  std::uint32_t slotCount = 0;
+  /// It is copied anew for each tile of a split loop, and not once before the loop.
+  bool slides = false;
+  /// Unless all invocations are known to agree on whether they would touch it, they vote.
+  bool hasUniformProbe = false;
+  /// What must be computed again in order to find it in its buffer.
+  std::vector<Instruction*> recipe;
+  /// Its place in the Budget. Tiles of different scopes may have the same.
+  std::size_t storage = 0;
+
+  /// It has a flag for each slot: which elements were written or, behind a physical pointer, would be read.
+  bool hasFlags() const { return region.isWritten() || region.model().isPhysical(); }
+  /// The extents that are more than 1, outermost first.
+  std::vector<std::uint32_t> shape() const;
+};
+
+struct ScopePlan {
+  CopyScope scope;
+  std::vector<Tile> tiles;
+  /// Of a loop that is split; 0 if it is not.
+  std::uint32_t tripsPerTile = 0;
+  /// Not all invocations are known to reach its barriers as the code stands.
+  bool needsLockstep = false;
+  bool needsVotes = false;
+  /// The scope's buffer accesses before, over those after.
+  double reuse = 0;
+};
+
+}  // namespace spvopt::tiling

@@ -1,0 +1,83 @@
+// What the shaders under shaders/workgroup cannot show: results that differ on purpose, and the callbacks.
+
+#include "spvopt/spvopt.hpp"
+#include "support/catch.hpp"
+#include "support/execution.hpp"
+#include "support/shader_case.hpp"
+
+namespace spvopt::test {
+namespace {
+
+using promotion::Builder;
+using promotion::Region;
+using promotion::Value;
+
+constexpr const char* kSumOfWindow = R"(#version 450
+layout(local_size_x = 64) in;
+layout(binding = 0) readonly buffer In { uint src[]; };
+layout(binding = 1) buffer Out { uint dst[]; };
+void main() {
+  uint sum = 0;
+  for (uint j = 0; j < 32; ++j) sum += src[gl_GlobalInvocationID.x + j];
+  dst[gl_GlobalInvocationID.x] = sum;
+})";
+
+/// The last invocation finds one element, a 1, and 31 places past the end.
+uint32_t lastSum(const Words& module) {
+  return resultOf(module, "buffer=0=64xu32=1,1,... buffer=1=64xu32", 1).values<uint32_t>().back();
+}
+
+Words optimizedWith(const Words& words, const promotion::Options& callbacks) {
+  Options options;
+  options.promotion = callbacks;
+  const Result result = optimize(words, options);
+  REQUIRE(result.error.empty());
+  return result.words;
+}
+
+TEST_CASE("the part of a tile outside its buffer holds the padding") {
+  const Words words = compileGlsl(kSumOfWindow);
+  CHECK(lastSum(optimized(words)) == 1);
+  CHECK(lastSum(optimized(words, "--workgroup-pad=7")) == 1 + 31 * 7);
+  CHECK_THROWS_WITH(optimized(words, "--workgroup-pad=7x"), hasText("not a number"));
+}
+
+TEST_CASE("a tile behind a physical pointer only takes the elements that would be read") {
+  const Words output = optimized(loadShader("workgroup/physical_pointer.comp").input);
+  const spvrun::Traffic traffic = trafficOf(output, "groups=2 push=u64=5,100 buffer=5=100xu32=random");
+  CHECK(traffic.of("PhysicalStorageBuffer").loads == 2 * 50);
+}
+
+TEST_CASE("callbacks allocate and fill a tile") {
+  promotion::Options callbacks;
+  std::vector<uint32_t> shape;
+  int releases = 0;
+  callbacks.allocate = [&](Builder& builder, const Region& region) {
+    shape = region.shape;
+    return builder.variable(region.storage, builder.arrayType(region.elementType, 100), "mine");
+  };
+  callbacks.copyIn = [](Builder& builder, const Region& region, Value storage) {
+    builder.forEachElement([&](Value promoted) { builder.store(promoted, builder.constant(region.elementType, 5)); });
+    return promotion::defaultCopyIn(builder, region, storage);
+  };
+  callbacks.release = [&](Builder&, const Region&, Value) { return ++releases > 0; };
+  const Words output = optimizedWith(compileGlsl(kSumOfWindow), callbacks);
+  CHECK(shape == std::vector<uint32_t>{95});
+  CHECK(releases == 1);
+  CHECK(countLines(output, "%mine = OpVariable .* Workgroup") == 1);
+  CHECK(lastSum(output) == 1 + 31 * 5);
+}
+
+TEST_CASE("a copy to workgroup memory whose callback fails leaves no trace") {
+  const Words words = compileGlsl(kSumOfWindow);
+  promotion::Options callbacks;
+  const auto fail = [](Builder& builder, const Region& region, Value) {
+    builder.variable(region.storage, builder.arrayType(region.elementType, 3), "left_over");
+    return false;
+  };
+  (GENERATE(true, false) ? callbacks.copyIn : callbacks.release) = fail;
+  CHECK(optimizedWith(words, callbacks) == optimized(words, "--no-copy-to-workgroup"));
+}
+
+}  // namespace
+}  // namespace spvopt::test
