@@ -7,7 +7,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/consumer/")
 add_executable(spvopt-tests ${sources})
 target_include_directories(spvopt-tests PRIVATE .)
-target_link_libraries(spvopt-tests PRIVATE spvopt spvrun Catch2::Catch2 Threads::Threads)
+set(libraries spvopt_bad_input spvopt spvrun Catch2::Catch2 Threads::Threads)
+target_link_libraries(spvopt-tests PRIVATE ${libraries})
 add_dependencies(spvopt-tests spv-opt spv-run promote-operands)
 
 # Catch2 from conda-forge needs the newer libstdc++ that lies beside it.
@@ -23,6 +24,14 @@ target_compile_definitions(spvopt-tests PRIVATE SPVOPT_CATCH_MAJOR=${Catch2_VERS
 set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS
   SPVOPT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SPVOPT_TOOLS_DIR="$<TARGET_FILE_DIR:spv-opt>"
   SPVOPT_GLSLANG="${SPVOPT_GLSLANG}" SPVOPT_REAL_SPIRV_OPT="${SPVOPT_REAL_SPIRV_OPT}")
+
+# The same objects on the sanitized library. Its objects come first, so its copies of inline functions win.
+add_executable(spvopt-tests-sanitized EXCLUDE_FROM_ALL
+  $<TARGET_OBJECTS:spvopt_sanitized> $<TARGET_OBJECTS:spvopt-tests>)
+target_link_libraries(spvopt-tests-sanitized PRIVATE ${libraries})
+target_link_options(spvopt-tests-sanitized PRIVATE $<TARGET_PROPERTY:spvopt_sanitized,INTERFACE_LINK_OPTIONS>)
+target_link_directories(spvopt-tests-sanitized PRIVATE ${libstdcxx_dir})
+add_dependencies(spvopt-tests-sanitized spvopt-tests)
 
 add_test(NAME unit COMMAND spvopt-tests "~[shader]")
 add_test(NAME shaders COMMAND spvopt-tests "[shader]")

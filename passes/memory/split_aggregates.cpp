@@ -85,7 +85,11 @@ class Splitter {
     }
     // Such a variable must say whether its pointers may alias, which the struct around it did not have to.
     if (holdsPhysicalPointers(local_.type()->member(member))) module_.decorate(variable, Decoration::AliasedPointer);
-    if (local_.initializer()) module_.appendOperands(variable, {constantMember(module_, local_.initializer(), member)});
+    if (local_.initializer()) {
+      // Only a null pointer is not to be had as a member.
+      Instruction* initial = constantMember(module_, local_.initializer(), member);
+      module_.appendOperands(variable, {initial ? initial : nullConstant(module_, local_.type()->member(member))});
+    }
     const std::string name = local_.variable->name();
     if (!name.empty()) module_.setName(variable, name + "_" + memberName(member));
     return variable;

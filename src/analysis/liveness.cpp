@@ -7,6 +7,14 @@
 #include "ir/effects.hpp"
 
 namespace spvopt {
+namespace {
+
+/// With equal targets, a conditional branch need neither open nor leave a construct, so no construct would keep it.
+bool isIdleBranch(const Instruction& branch) {
+  return branch.is(Op::BranchConditional) && branch.operand(1) == branch.operand(2) && !branch.block()->merge();
+}
+
+}  // namespace
 
 Liveness::Liveness(const Function& function, Branches branches)
     : live_(function.module()),
@@ -25,7 +33,7 @@ void Liveness::markRoots(const Block& block) {
   for (const Instruction* instruction : block.instructions()) {
     if (deferLocalStore(instruction)) continue;
     const bool onlySteers = instruction->is(Op::Branch, Op::BranchConditional, Op::Switch, Op::Unreachable);
-    if (onlySteers ? !flow_ : !isDeletable(*instruction)) mark(instruction);
+    if (onlySteers ? !flow_ || isIdleBranch(*instruction) : !isDeletable(*instruction)) mark(instruction);
   }
   // A construct that control never leaves cannot be skipped.
   if (flow_ && block.merge() && !flow_->isReachable(block.merge())) pendingHeaders_.push_back(&block);

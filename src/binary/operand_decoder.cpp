@@ -7,6 +7,13 @@ namespace spvopt {
 using grammar::Repeat;
 using grammar::Shape;
 
+namespace {
+
+/// A string ends in the word that holds its terminator. The validator does not mind what pads that word.
+bool hasZeroByte(std::uint32_t word) { return ((word - 0x01010101) & ~word & 0x80808080) != 0; }
+
+}  // namespace
+
 IdTable::IdTable(std::uint32_t bound, std::size_t moduleWords)
     : bound_(bound), dense_(std::min<std::size_t>(bound, moduleWords)) {}
 
@@ -54,8 +61,7 @@ void OperandDecoder::decodeOne(const grammar::OperandSpec& spec) {
   case Shape::Id: return takeId();
   case Shape::Word: takeLiteral(); return;
   case Shape::String:
-    // A string's last word is padded with zeros.
-    while (takeLiteral() >> 24 != 0) {
+    while (!hasZeroByte(takeLiteral())) {
     }
     return;
   case Shape::TypedNumber: return takeNumber(*resultType_);

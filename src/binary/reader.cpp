@@ -139,6 +139,7 @@ class Reader {
     case Op::LoopMerge: return readMerge(operands, 2);
     case Op::FunctionEnd:
       if (block_) block_->fail("has no terminator");
+      check_.leaveFunction();
       function_->markLaidOut();
       function_ = nullptr;
       return;

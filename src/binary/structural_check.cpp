@@ -16,6 +16,32 @@ void checkTypeLimits(const Instruction& type) {
   if (type.is(Op::TypeVector, Op::TypeMatrix) && (type.literal(1) == 0 || type.literal(1) > kMostVectorLanes)) {
     type.fail("has an impossible number of components");
   }
+  if (type.is(Op::TypeVector) && !type.typeOperand(0)->isScalar() && !type.typeOperand(0)->isAnyPointer()) {
+    type.fail("has components that are no scalars");
+  }
+  if (type.is(Op::TypeMatrix) && !type.typeOperand(0)->isVector()) type.fail("has columns that are no vectors");
+}
+
+/// Types that a linker has not yet merged pass for the same.
+void checkFits(const Instruction& user, const Instruction& value, const Type& expected) {
+  const Type& type = *value.type();
+  if (type.op() != expected.op() || type.memberCount() != expected.memberCount()) {
+    user.fail("has an operand of the wrong type");
+  }
+}
+
+/// Passes take constants and initial values apart by their types.
+void checkInitialValue(const Instruction& instruction) {
+  const Type& type = *instruction.type();
+  if (instruction.is(Op::Variable) && instruction.operandCount() > 1) {
+    checkFits(instruction, *instruction.operand(1), *type.pointee());
+  } else if (instruction.is(Op::ConstantComposite, Op::SpecConstantComposite)) {
+    for (std::uint32_t i = 0; i < instruction.operandCount(); ++i) {
+      checkFits(instruction, *instruction.operand(i), *type.member(i));
+    }
+  } else if (instruction.is(Op::ConstantTrue, Op::ConstantFalse) && !type.isBool()) {
+    instruction.fail("is no boolean");
+  }
 }
 
 }  // namespace
@@ -39,6 +65,7 @@ void StructuralCheck::checkGlobal(const Instruction& instruction, Section sectio
       instruction.fail("uses an id before its definition");
     }
   }
+  checkInitialValue(instruction);
 }
 
 void StructuralCheck::enterFunction(const Function& function, std::uint32_t end) {
@@ -46,6 +73,12 @@ void StructuralCheck::enterFunction(const Function& function, std::uint32_t end)
   end_ = end;
   checkResultType(function);
   if (!function.operand(1)->is(Op::TypeFunction)) function.fail("has no function type");
+}
+
+void StructuralCheck::leaveFunction() const {
+  if (function_->parameters().size() + 1 != function_->operand(1)->operandCount()) {
+    function_->fail("does not have the parameters of its type");
+  }
 }
 
 Block* StructuralCheck::checkTarget(Instruction* value) const {
@@ -82,6 +115,7 @@ void StructuralCheck::checkLocal(const Instruction& instruction, const Block& bl
     for (Instruction* target : instruction.values(1)) checkTarget(target);
   } else {
     for (const Instruction* value : instruction.values()) checkValueUse(instruction, *value);
+    checkInitialValue(instruction);
   }
 }
 

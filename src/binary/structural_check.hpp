@@ -15,6 +15,8 @@ class StructuralCheck {
   void checkGlobal(const Instruction& instruction, Section section);
   /// `end` is the first index after the function.
   void enterFunction(const Function& function, std::uint32_t end);
+  /// Once its parameters are known.
+  void leaveFunction() const;
   /// For an instruction of that function, before it is put at the end of `block`.
   void checkLocal(const Instruction& instruction, const Block& block) const;
   /// Checks that `value` is a block that may be branched to.

@@ -102,6 +102,10 @@ Outcome runPasses(std::span<const uint32_t> input, const Settings& settings) {
     if (settings.skipValidation)
       throw Error((isCutOff(input) ? "the module is cut off: " : "malformed module: ") + what);
     checkInput(input, settings, what);
+    if (sequence.isCheckingInput()) {
+      throw Error("malformed module: " + what + "\nnote: the validator overlooks this. If the module does keep the " +
+                  "rules of SPIR-V, this is a bug in spv-opt.");
+    }
     throwInternalError(what);
   }
 }

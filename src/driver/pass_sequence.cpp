@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/flow_check.hpp"
 #include "binary/reader.hpp"
 #include "binary/writer.hpp"
 #include "driver/error.hpp"
@@ -16,6 +17,8 @@ namespace {
 
 /// Unwinds a pipeline when the observer ends the sequence.
 struct Stop {};
+
+constexpr std::string_view kReading = "reading";
 
 }  // namespace
 
@@ -52,6 +55,8 @@ Outcome PassSequence::run() {
   return std::move(outcome_);
 }
 
+bool PassSequence::isCheckingInput() const { return stage_ == kReading; }
+
 void PassSequence::runSteps(std::span<const Step> steps) {
   while (!steps.empty()) {
     const size_t forwardedCount = std::ranges::find_if(steps, &Step::pass) - steps.begin();
@@ -67,8 +72,12 @@ void PassSequence::runSteps(std::span<const Step> steps) {
 void PassSequence::runNative(const Step& step) {
   read();
   if (!std::exchange(isPreparedForPasses_, true)) {
-    stage_ = "preparing for the passes";
     const Stopwatch stopwatch;
+    stage_ = kReading;
+    for (const Function* function : module_->functions()) {
+      if (function->hasBody()) checkFlow(*function);
+    }
+    stage_ = "preparing for the passes";
     prepareForPasses(*module_);
     recordTime("prepare", stopwatch);
   }
@@ -104,7 +113,7 @@ void PassSequence::checkIdBound() const {
 
 void PassSequence::read() {
   if (module_) return;
-  stage_ = "reading";
+  stage_ = kReading;
   const Stopwatch stopwatch;
   module_ = readModule(words_);
   isPreparedForPasses_ = false;

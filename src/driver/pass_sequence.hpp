@@ -49,6 +49,8 @@ class PassSequence final : PassObserver {
 
   /// What was at work when run() threw.
   std::string_view stage() const { return passes_.runningPass().value_or(stage_); }
+  /// Whether that stage only reads and checks, so that a failure points to the input.
+  bool isCheckingInput() const;
 
  private:
   void afterPass(std::string_view pass, const Function* function) override;

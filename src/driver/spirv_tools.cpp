@@ -1,6 +1,7 @@
 #include "driver/spirv_tools.hpp"
 
 #include "driver/error.hpp"
+#include "driver/validator_limits.hpp"
 
 namespace spvopt {
 namespace {
@@ -65,12 +66,13 @@ spv_target_env parseEnvironment(std::string_view name) {
 
 bool isValid(std::span<const uint32_t> words, const ValidatorSettings& settings) {
   Diagnostic fault;
-  return validate(words, settings, /*nameIds=*/false, fault);
+  return !findExceededLimit(words, settings) && validate(words, settings, /*nameIds=*/false, fault);
 }
 
 std::optional<std::string> findFault(std::span<const uint32_t> words, const ValidatorSettings& settings) {
   // Naming the ids takes a quarter of the validator's time, so only a module that fails pays for it.
   if (isValid(words, settings)) return std::nullopt;
+  if (std::optional<std::string> excess = findExceededLimit(words, settings)) return excess;
   Diagnostic fault;
   validate(words, settings, /*nameIds=*/true, fault);
   return fault.message();
@@ -91,9 +93,10 @@ std::vector<uint32_t> assemble(std::string_view text, spv_target_env environment
 std::string disassemble(std::span<const uint32_t> words) {
   Diagnostic fault;
   spv_text text = nullptr;
+  // The name of a type holds the names of all that are nested in it.
+  const uint32_t names = findExceededLimit(words, {}) ? 0 : SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES;
   if (spvBinaryToText(makeContext(SPV_ENV_UNIVERSAL_1_6).get(), words.data(), words.size(),
-                      SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES, &text,
-                      fault.slot()) != SPV_SUCCESS) {
+                      SPV_BINARY_TO_TEXT_OPTION_INDENT | names, &text, fault.slot()) != SPV_SUCCESS) {
     throw Error(fault.message());
   }
   const Owned<spv_text_t> owner(text, spvTextDestroy);

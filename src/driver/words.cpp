@@ -5,18 +5,7 @@
 namespace spvopt {
 namespace {
 
-constexpr size_t kHeaderWords = 5;
 constexpr size_t kIdBoundWord = 3;
-
-/// Returns the position at which it stopped, which is past the end if the last instruction is not whole.
-template <typename Visitor>
-size_t forEachOpcode(std::span<const uint32_t> words, Visitor visit) {
-  size_t position = kHeaderWords;
-  for (; position < words.size() && words[position] >> 16 != 0; position += words[position] >> 16) {
-    visit(static_cast<Op>(words[position] & 0xFFFF));
-  }
-  return position;
-}
 
 }  // namespace
 
@@ -27,7 +16,7 @@ ModuleSize& ModuleSize::operator+=(const ModuleSize& other) {
 
 ModuleSize measure(std::span<const uint32_t> words) {
   ModuleSize size{.bytes = words.size_bytes()};
-  forEachOpcode(words, [&](Op op) {
+  forEachEncodedInstruction(words, [&](Op op, std::span<const uint32_t> /*operands*/) {
     size.functions += op == Op::Function;
     if (size.functions == 0 || op == Op::Line || op == Op::NoLine) return;
     ++size.instructions;
@@ -40,14 +29,16 @@ ModuleSize measure(std::span<const uint32_t> words) {
 
 bool isCutOff(std::span<const uint32_t> words) {
   bool expectsCode = true;
-  const size_t end = forEachOpcode(words, [&](Op op) {
+  const size_t end = forEachEncodedInstruction(words, [&](Op op, std::span<const uint32_t> /*operands*/) {
     if (op == Op::EntryPoint || op == Op::Function) expectsCode = true;
     if (op == Op::MemoryModel || op == Op::FunctionEnd) expectsCode = false;
   });
   return end > words.size() || (end == words.size() && expectsCode);
 }
 
-uint32_t idBound(std::span<const uint32_t> words) { return words.size() < kHeaderWords ? 0 : words[kIdBoundWord]; }
+uint32_t idBound(std::span<const uint32_t> words) {
+  return words.size() < kModuleHeaderWords ? 0 : words[kIdBoundWord];
+}
 
 bool hasForeignByteOrder(std::span<const uint32_t> words) {
   return !words.empty() && __builtin_bswap32(words[0]) == kMagicNumber;

@@ -6,10 +6,27 @@
 #include <span>
 #include <string_view>
 
+#include "ir/spirv.hpp"
+
 namespace spvopt {
+
+constexpr size_t kModuleHeaderWords = 5;
 
 inline std::string_view asBytes(std::span<const uint32_t> words) {
   return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
+}
+
+/// Calls `visit` with the opcode and the other words of each instruction. Returns the position at which it stopped,
+/// which is past the end if the last instruction is not whole.
+template <typename Visitor>
+size_t forEachEncodedInstruction(std::span<const uint32_t> words, Visitor visit) {
+  size_t position = kModuleHeaderWords;
+  for (; position < words.size() && words[position] >> 16 != 0; position += words[position] >> 16) {
+    const size_t count = words[position] >> 16;
+    if (count > words.size() - position) return position + count;
+    visit(static_cast<Op>(words[position] & 0xFFFF), words.subspan(position + 1, count - 1));
+  }
+  return position;
 }
 
 struct ModuleSize {

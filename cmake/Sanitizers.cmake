@@ -1,0 +1,30 @@
+# A second copy of the library under AddressSanitizer and UBSan, built only on demand. The tests link their ordinary
+# objects against it, so that running them under the sanitizers does not cost a second build of everything.
+set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
+
+get_target_property(core_sources spvopt_core SOURCES)
+get_target_property(driver_sources spvopt_driver SOURCES)
+add_library(spvopt_sanitized OBJECT EXCLUDE_FROM_ALL
+  ${core_sources} ${driver_sources} tools/spv-run/data/notation.cpp tools/spv-run/data/resource.cpp
+  tools/spv-run/data/scalar.cpp tools/spv-run/data/layout.cpp)
+add_dependencies(spvopt_sanitized spvopt_grammar)
+target_include_directories(spvopt_sanitized PRIVATE tools $<TARGET_PROPERTY:spvopt_driver,INCLUDE_DIRECTORIES>)
+target_compile_definitions(spvopt_sanitized PRIVATE
+  _GLIBCXX_ASSERTIONS $<TARGET_PROPERTY:spvopt_driver,COMPILE_DEFINITIONS>)
+target_compile_options(spvopt_sanitized PRIVATE ${sanitizers} -g1 -UNDEBUG -w)
+target_link_options(spvopt_sanitized INTERFACE ${sanitizers})
+get_target_property(driver_libraries spvopt_driver LINK_LIBRARIES)
+list(REMOVE_ITEM driver_libraries spvopt_core)
+target_link_libraries(spvopt_sanitized PUBLIC ${driver_libraries})
+target_precompile_headers(spvopt_sanitized PRIVATE
+  <algorithm> <cmath> <map> <unordered_map> <ir/constants.hpp> <ir/side_table.hpp>)
+# clang-tidy would otherwise check each file twice.
+set_target_properties(spvopt_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+if(SPVOPT_LIBFUZZER)
+  target_compile_options(spvopt_sanitized PRIVATE -O1 -fsanitize=fuzzer-no-link)
+else()
+  # A short run costs less than its build. Calls in place of inline checks compile faster.
+  target_compile_options(spvopt_sanitized PRIVATE -O0
+    $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
+endif()

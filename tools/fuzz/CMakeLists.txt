@@ -1,0 +1,11 @@
+add_library(spvopt_bad_input OBJECT mutator.cpp targets.cpp)
+target_include_directories(spvopt_bad_input PUBLIC ${PROJECT_SOURCE_DIR}/tools)
+target_include_directories(spvopt_bad_input PRIVATE $<TARGET_PROPERTY:spvopt_driver,INCLUDE_DIRECTORIES>)
+add_dependencies(spvopt_bad_input spvopt_grammar)
+
+if(SPVOPT_LIBFUZZER)
+  add_executable(spvopt-libfuzzer libfuzzer.cpp)
+  target_link_libraries(spvopt-libfuzzer PRIVATE spvopt_sanitized spvopt_bad_input)
+  target_compile_options(spvopt_bad_input PRIVATE -O1)
+  target_link_options(spvopt-libfuzzer PRIVATE -fsanitize=fuzzer)
+endif()
