@@ -21,6 +21,9 @@ namespace {
 /// The instructions that one loop, and all loops of a function in one go, may turn into.
 constexpr std::uint64_t kLargestLoop = 1 << 16;
 constexpr std::uint64_t kLargestGrowth = 1 << 18;
+/// The same for a loop whose copies keep their own exits or loops. Little folds away in those, so a large one is
+/// better left, with its hint, to the driver.
+constexpr std::uint64_t kLargestBranchyLoop = 256;
 
 struct Plan {
   Block* header;
@@ -35,6 +38,15 @@ std::uint64_t sizeOf(Blocks blocks) {
     for ([[maybe_unused]] const Instruction* instruction : block->instructions()) ++size;
   }
   return size;
+}
+
+bool isBranchy(const ControlFlow& flow, const Block* header) {
+  for (const Block* block : flow.construct(header).subspan(1)) {
+    const bool leavesFunction =
+        !block->terminator()->is(Op::Branch, Op::BranchConditional, Op::Switch, Op::Unreachable);
+    if (block->isLoopHeader() || leavesFunction) return true;
+  }
+  return flow.predecessors(header->merge()).size() > 1 || flow.predecessors(header->continueTarget()).size() > 1;
 }
 
 /// Whether every value of the loop can be carried to a use after it.
@@ -74,6 +86,7 @@ std::vector<Plan> planLoops(const Function& function, const PassOptions& options
     if (!plan || plan->passes > kLargestLoop) continue;
     const std::uint64_t added = plan->passes * sizeOf(flow->construct(header));
     if (added > kLargestLoop || growth + added > kLargestGrowth || !canLeave(flow->construct(header))) continue;
+    if (plan->passes > 1 && added > kLargestBranchyLoop && isBranchy(*flow, header)) continue;
     growth += added;
     plans.push_back(*plan);
   }

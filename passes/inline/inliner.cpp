@@ -163,19 +163,10 @@ void Inliner::inlineCallsAt(const Site& site, Splicer& splicer, std::vector<Site
       }
     }
     if (--facts_[&callee].calls == 0 && !graph_.isRoot(&callee)) {
-      eraseUsedUp(callee);
+      callee.eraseWithBody();
     } else {
       countCopiedCalls(callee);
     }
-  }
-}
-
-void Inliner::eraseUsedUp(Function& callee) {
-  callee.eraseWithBody();
-  if (std::exchange(hasErased_, true)) return;
-  // The calls of functions that cannot run were not counted, and must not outlast their callees.
-  for (Function* function : module_.functions()) {
-    if (function->hasBody() && !graph_.isRoot(function) && graph_.callCount(function) == 0) function->eraseWithBody();
   }
 }
 

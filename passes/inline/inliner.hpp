@@ -13,7 +13,7 @@ class Splicer;
 /// cleaned once for each link. So those are left as they are until their caller's turn, which takes the whole chain.
 class Inliner {
  public:
-  /// Erases the functions that cannot run.
+  /// Erases the functions that cannot run, whose calls must not outlast the callees that inlining uses up.
   Inliner(Module& module, PassContext& context);
 
   /// The next function whose calls are to be inlined, or null at the end. Callees that are copied more than once come
@@ -50,7 +50,6 @@ class Inliner {
   bool fitsBudget(const Function& callee, const Facts& facts);
   const Facts& prepare(Function& callee);
   void countCopiedCalls(const Function& function);
-  void eraseUsedUp(Function& callee);
 
   Module& module_;
   PassContext& context_;
@@ -60,7 +59,6 @@ class Inliner {
   std::uint64_t functionBudget_;
   std::uint64_t moduleBudget_;
   bool hasWarned_ = false;
-  bool hasErased_ = false;
 
   Function* caller_ = nullptr;
   std::uint64_t callerGrowth_ = 0;
