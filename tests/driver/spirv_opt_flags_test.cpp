@@ -9,6 +9,7 @@
 #include "driver/pass_table.hpp"
 #include "driver/sample.hpp"
 #include "support/paths.hpp"
+#include "support/shader_case.hpp"
 
 namespace spvopt::test {
 namespace {
@@ -78,6 +79,16 @@ TEST_CASE_METHOD(SampleSandbox, "every flag in spirv-val's help is known", "[cli
   for (const std::string& flag : flagsIn(help)) {
     succeed("spv-opt in.spv -o out.spv " + (flag.starts_with("--max-") ? flag + " 1000" : withValue(flag)));
   }
+}
+
+TEST_CASE_METHOD(SampleSandbox, "the alias copies to workgroup memory only when told to", "[cli]") {
+  write("in.spv", asBytes(loadShader("workgroup/matmul_divisible.comp").input));
+  const auto copies = [&](const std::string& command) {
+    return countLines(succeed(command + " -O in.spv -S -o -").out, "OpVariable .* Workgroup") != 0;
+  };
+  CHECK(copies("spv-opt"));
+  CHECK_FALSE(copies("spirv-opt"));
+  CHECK(copies("SPV_OPT_FLAGS='--copy-to-workgroup' spirv-opt"));
 }
 
 TEST_CASE("the validator's flags reach the validator", "[cli]") {
