@@ -30,7 +30,8 @@ LaneMask laneBit(std::uint32_t lane) { return lane < kMostLanes ? LaneMask{1} <<
 
 /// Whether it puts a composite together in a way that could leave a part unread.
 bool assembles(const Instruction* value) {
-  return value->is(Op::CompositeInsert, Op::CompositeConstruct, Op::VectorShuffle) && hasLanes(value);
+  if (!hasLanes(value)) return false;
+  return value->type()->isVector() ? fold::movesLanes(*value) : value->is(Op::CompositeInsert, Op::CompositeConstruct);
 }
 
 /// Whether it may leave unread a lane of a value that is worth trimming. A loaded one is not.

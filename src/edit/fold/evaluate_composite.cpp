@@ -66,6 +66,7 @@ Instruction* insert(Module& module, Instruction* part, Instruction* composite, O
 }
 
 Instruction* shuffle(Module& module, Type* type, Instruction* first, Instruction* second, Operands selectors) {
+  if (!first->type()->isVector() || !second->type()->isVector()) return nullptr;
   std::vector<Operand> members;
   for (const Operand& selector : selectors) {
     const Lane lane = selectedLane(first, second, selector.word());

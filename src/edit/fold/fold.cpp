@@ -157,6 +157,8 @@ Instruction* Folder::evaluate(Op op, Type* type, Operands operands, const Instru
     if (!isKnown(value) || value->type()->containsStorageOnly()) return nullptr;
   }
   if (!isComputation(op) || (origin && origin->hasDecoration(Decoration::SaturatedConversion))) return nullptr;
+  // OpenCL asks for the exact remainder, not for that of Vulkan's formula.
+  if ((op == Op::FRem || op == Op::FMod) && !module_.isStructured()) return nullptr;
   if (opClass(op) == OpClass::Composite && op != Op::Transpose) {
     Instruction* result = evaluateComposite(module_, op, type, operands);
     return result && result->type() == type ? result : nullptr;

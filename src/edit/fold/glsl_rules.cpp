@@ -34,6 +34,8 @@ Instruction* foldMinMax(const Site& site, const Ordering& ordering) {
   const auto [inner, high] = arguments;
   if (site->glslOp() != ordering.min || !isCall(site, inner, ordering.max)) return nullptr;
   const auto [x, low] = argumentsOf(inner).constantLast();
+  // An undefined bound may lie on the wrong side of the other, which min and max bear but clamp does not.
+  if (!isConstant(low) || !isConstant(high)) return nullptr;
   const std::optional<Numbers> lows = numbersOf(low);
   const std::optional<Numbers> highs = numbersOf(high);
   if (!lows || !highs || x->type() != site->type() || low->type() != site->type()) return nullptr;

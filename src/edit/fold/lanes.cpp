@@ -24,6 +24,15 @@ Lane sourceOfLane(const Instruction& vector, std::uint32_t index) {
   vector.fail("has too few components");
 }
 
+bool movesLanes(const Instruction& value) {
+  if (!value.is(Op::CompositeConstruct, Op::CompositeInsert, Op::VectorShuffle)) return false;
+  if (!value.type()->isVector()) return false;
+  for (const Instruction* part : value.values()) {
+    if (part->type()->hasUnknownSize()) return false;
+  }
+  return true;
+}
+
 Instruction* repeatedScalar(const Instruction& vector) {
   if (!vector.is(Op::CompositeConstruct) || !vector.type()->isVector()) return nullptr;
   Instruction* scalar = vector.operand(0);

@@ -19,9 +19,8 @@ struct Lane {
 Lane selectedLane(Instruction* first, Instruction* second, std::uint32_t selector);
 /// The operand of an OpCompositeConstruct, OpCompositeInsert or OpVectorShuffle that lane `index` comes from.
 Lane sourceOfLane(const Instruction& vector, std::uint32_t index);
-inline bool movesLanes(const Instruction& value) {
-  return value.is(Op::CompositeConstruct, Op::CompositeInsert, Op::VectorShuffle) && value.type()->isVector();
-}
+/// Whether it is one of those three, and its result and operands all have a known number of lanes.
+bool movesLanes(const Instruction& value);
 
 /// The scalar that an OpCompositeConstruct repeats in all lanes of `vector`, or null.
 Instruction* repeatedScalar(const Instruction& vector);

@@ -26,7 +26,7 @@ Instruction* foldConstantCondition(const Site& site, Instruction* condition, Pai
 
 /// What an arm is, given that `condition` has this value.
 Instruction* armGiven(const Site& site, Instruction* arm, Instruction* condition, bool value) {
-  if (arm == condition) return splatConstant(site.module(), arm->type(), value ? 1 : 0);
+  if (arm == condition && isNumeric(arm->type())) return site.constant(value ? 1 : 0);
   return site.sees(arm, Op::Select) && arm->operand(0) == condition ? arm->operand(value ? 1 : 2) : arm;
 }
 
