@@ -7,6 +7,7 @@
 //   %unused = OpVariable %p_vec4 Input
 
 #include "analysis/call_graph.hpp"
+#include "edit/logical_copy.hpp"
 #include "ir/constants.hpp"
 #include "passes/passes.hpp"
 
@@ -16,15 +17,11 @@ namespace {
 bool isVariable(const Instruction& global) { return global.is(Op::Variable, Op::UntypedVariableKHR); }
 
 /// Declaring one of these makes a fragment shader run for each sample, whether or not it is read.
-bool forcesSampleShading(const Instruction& input) {
+bool forcesSampleShading(const Module& module, const Instruction& input) {
   const std::optional<std::uint32_t> builtIn = input.decorationValue(Decoration::BuiltIn);
   if (builtIn && (BuiltIn{*builtIn} == BuiltIn::SampleId || BuiltIn{*builtIn} == BuiltIn::SamplePosition)) return true;
-  if (!input.type()->isPointer()) return false;
-  const Type* type = input.type()->pointee();
-  for (std::uint32_t i = 0; type->isStruct() && i < type->memberCount(); ++i) {
-    if (type->findMemberDecoration(i, Decoration::Sample)) return true;
-  }
-  return input.hasDecoration(Decoration::Sample);
+  return input.hasDecoration(Decoration::Sample) ||
+         (input.type()->isPointer() && anyPartHasDecoration(module, input.type()->pointee(), Decoration::Sample));
 }
 
 class DeadGlobals {
@@ -69,7 +66,7 @@ class DeadGlobals {
 
   bool staysInInterface(const Instruction& variable) const {
     switch (variable.type()->storageClass()) {
-    case StorageClass::Input: return options_.preserveInterface || forcesSampleShading(variable);
+    case StorageClass::Input: return options_.preserveInterface || forcesSampleShading(module_, variable);
     case StorageClass::Private:
     case StorageClass::Workgroup:
     case StorageClass::UniformConstant:
