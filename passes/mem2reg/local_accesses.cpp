@@ -95,9 +95,12 @@ void LocalAccesses::followChain(Instruction* chain) {
 void LocalAccesses::addAccess(Instruction* access, PartIndex read, PartIndex written) {
   if (read == kNone && written == kNone) return;
   const bool isOrdered = hasOrderingOperands(*access);
-  const Type* accessed = access->is(Op::Load)    ? access->type()
-                         : access->is(Op::Store) ? access->operand(1)->type()
-                                                 : access->operand(read == kNone ? 1 : 0)->type()->pointee();
+  const Type* accessed = access->is(Op::Load) ? access->type() : access->operand(1)->type();
+  if (access->is(Op::CopyMemory)) {
+    // An untyped pointer at the far end keeps the local in memory.
+    const Type* farEnd = access->operand(read == kNone ? 1 : 0)->type();
+    accessed = farEnd->isPointer() ? farEnd->pointee() : nullptr;
+  }
   for (const PartIndex part : {read, written}) {
     if (part == kNone) continue;
     ++parts[part].accessCount;

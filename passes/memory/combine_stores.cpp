@@ -11,7 +11,6 @@
 #include "analysis/aliasing.hpp"
 #include "edit/builder.hpp"
 #include "ir/constants.hpp"
-#include "passes/memory/access_table.hpp"
 #include "passes/passes.hpp"
 
 namespace spvopt {

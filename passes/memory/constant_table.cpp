@@ -4,6 +4,7 @@
 #include <map>
 
 #include "analysis/pointer_path.hpp"
+#include "edit/logical_copy.hpp"
 #include "ir/constants.hpp"
 
 namespace spvopt {
@@ -67,9 +68,7 @@ Instruction* assemble(Module& module, Type* whole, Contents contents) {
 }  // namespace
 
 bool initializeWithStores(Module& module, const LocalAggregate& local) {
-  if (local.stores.empty() || local.initializer() || !local.type()->allowsPhi() || local.type()->hasUnknownSize()) {
-    return false;
-  }
+  if (local.stores.empty() || local.initializer() || !isPlainData(module, local.type())) return false;
   std::optional<Contents> contents = findContents(local);
   if (!contents) return false;
   module.appendOperands(local.variable, {assemble(module, local.type(), std::move(*contents))});

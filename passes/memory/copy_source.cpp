@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "analysis/memory_effect.hpp"
 #include "analysis/pointer_path.hpp"
 #include "edit/logical_copy.hpp"
 #include "ir/constants.hpp"
-#include "passes/memory/access_table.hpp"
 
 namespace spvopt {
 namespace {
@@ -102,8 +102,6 @@ class Tracer {
 }  // namespace
 
 Type* CopySource::type() const { return typeAt(root->type()->pointee(), indices); }
-
-bool CopySource::picksDescriptor() const { return indices.empty() && !type()->isStruct(); }
 
 std::optional<CopySource> findCopySource(const LocalAggregate& local, std::optional<std::uint32_t> field) {
   if (local.stores.empty() || local.loads.empty() || local.initializer() || !local.type()->allowsPhi()) return {};

@@ -13,8 +13,6 @@ struct CopySource {
   bool isNonUniform = false;
 
   Type* type() const;
-  /// Whether, in a buffer, it would be an array of descriptors.
-  bool picksDescriptor() const;
 };
 
 /// Finds it if `local` is written in one block only, whole or piece by piece, and each piece comes from the same place

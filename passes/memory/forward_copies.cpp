@@ -83,14 +83,17 @@ class CopyForwarding {
 
   bool isAllowed(const LocalAggregate& local, const CopySource& source) const {
     const StorageClass storage = source.root->type()->storageClass();
+    const bool hasDescriptors = isDescriptorArray(*source.root);
     // Vulkan wants the index into an array of push constants, or of descriptors, to be uniform.
-    if (storage == StorageClass::PushConstant || (isBufferClass(storage) && source.picksDescriptor())) return false;
+    if (storage == StorageClass::PushConstant || (hasDescriptors && source.indices.empty())) return false;
     if (!isInvocationPrivate(storage) && storage != StorageClass::Input && storage != StorageClass::Uniform &&
         storage != StorageClass::StorageBuffer) {
       return false;
     }
-    // A copy from a storage buffer that is made before a loop saves the loop from going there.
-    if (!isBufferClass(storage) || isUniformBuffer(*source.root)) return true;
+    // A copy from a storage buffer that is made before a loop saves the loop from going there. And the index of a
+    // descriptor that is uniform in each trip of a loop need not be so after it.
+    const bool descriptorVaries = hasDescriptors && !isConstant(source.indices[0]);
+    if (!isBufferClass(storage) || (isUniformBuffer(*source.root) && !descriptorVaries)) return true;
     const auto flow = controlFlowOf(function_);
     const Block* loop = flow->loopOf(local.stores[0]->block());
     return std::ranges::all_of(local.loads,

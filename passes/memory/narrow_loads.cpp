@@ -6,11 +6,12 @@
 //   %light = OpLoad %Light %p                     =>     %pk = OpAccessChain %p_u32 %p %0
 //   %kind = OpCompositeExtract %u32 %light 0             %kind = OpLoad %u32 %pk
 
+#include "analysis/memory_effect.hpp"
+#include "analysis/pointer_path.hpp"
 #include "edit/builder.hpp"
 #include "edit/ssa_values.hpp"
 #include "ir/constants.hpp"
 #include "ir/side_table.hpp"
-#include "passes/memory/access_table.hpp"
 #include "passes/passes.hpp"
 
 namespace spvopt {

@@ -14,7 +14,6 @@
 #include "analysis/control_flow.hpp"
 #include "edit/builder.hpp"
 #include "edit/ssa_values.hpp"
-#include "passes/memory/access_table.hpp"
 #include "passes/passes.hpp"
 
 namespace spvopt {

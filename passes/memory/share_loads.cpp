@@ -16,7 +16,6 @@
 #include "edit/builder.hpp"
 #include "edit/ssa_values.hpp"
 #include "ir/constants.hpp"
-#include "passes/memory/access_table.hpp"
 #include "passes/passes.hpp"
 
 namespace spvopt {

@@ -85,14 +85,19 @@ class Splitter {
     }
     // Such a variable must say whether its pointers may alias, which the struct around it did not have to.
     if (holdsPhysicalPointers(local_.type()->member(member))) module_.decorate(variable, Decoration::AliasedPointer);
-    if (local_.initializer()) {
-      // Only a null pointer is not to be had as a member.
-      Instruction* initial = constantMember(module_, local_.initializer(), member);
-      module_.appendOperands(variable, {initial ? initial : nullConstant(module_, local_.type()->member(member))});
-    }
+    if (Instruction* initial = initialValue(member)) module_.appendOperands(variable, {initial});
     const std::string name = local_.variable->name();
     if (!name.empty()) module_.setName(variable, name + "_" + memberName(member));
     return variable;
+  }
+
+  /// Null where the member starts undefined: OpUndef is no initializer.
+  Instruction* initialValue(std::uint32_t member) const {
+    Instruction* whole = local_.initializer();
+    if (!whole) return nullptr;
+    if (whole->is(Op::ConstantNull)) return nullConstant(module_, local_.type()->member(member));
+    Instruction* part = constantMember(module_, whole, member);
+    return part->is(Op::Undef) ? nullptr : part;
   }
 
   std::string memberName(std::uint32_t member) const {

@@ -72,6 +72,10 @@ bool isBufferClass(StorageClass storage) {
   }
 }
 
+bool isDescriptorArray(const Instruction& root) {
+  return root.is(Op::Variable) && isBufferClass(root.type()->storageClass()) && isAnyArray(*root.type()->pointee());
+}
+
 bool isUniformBuffer(const Instruction& variable) {
   if (!isVariable(variable) || variable.type()->storageClass() != StorageClass::Uniform) return false;
   const Type* block = blockType(variable);
@@ -96,9 +100,7 @@ Alias Aliasing::alias(const PointerPath& a, const PointerPath& b) const {
   for (std::size_t i = 0; i < common; ++i) {
     if (!areDifferentConstants(a.indices()[i], b.indices()[i])) continue;
     // Two elements of an array of descriptors may be one buffer, even at different offsets.
-    const bool picksDescriptor =
-        a.isInVariable() && isBufferClass(a.storageClass()) && isAnyArray(*a.root()->type()->pointee());
-    return picksDescriptor && isAliased(*a.root()) ? Alias::May : Alias::No;
+    return isDescriptorArray(*a.root()) && isAliased(*a.root()) ? Alias::May : Alias::No;
   }
   return a.contains(b) && b.contains(a) ? Alias::Must : Alias::May;
 }

@@ -28,12 +28,11 @@ std::pair<const Instruction*, std::uint64_t> splitOffset(const Instruction* inde
 
 /// As `a[i]` and `a[i + 1]` are, while `i` stays the same.
 bool areOffsetApart(const PointerPath& a, const PointerPath& b) {
-  // The first index into a buffer may pick one of two descriptors of the same memory.
-  const std::size_t first = isBufferClass(a.storageClass()) ? 1 : 0;
-  for (std::size_t i = first; a.root() == b.root() && i < std::min(a.indices().size(), b.indices().size()); ++i) {
+  for (std::size_t i = 0; a.root() == b.root() && i < std::min(a.indices().size(), b.indices().size()); ++i) {
     const auto [baseA, offsetA] = splitOffset(a.indices()[i]);
     const auto [baseB, offsetB] = splitOffset(b.indices()[i]);
-    if (baseA == baseB && offsetA != offsetB) return true;
+    // Two descriptors may lead to the same memory, at any offsets.
+    if (baseA == baseB && offsetA != offsetB) return i > 0 || !isDescriptorArray(*a.root());
     if (!isSameIndex(a.indices()[i], b.indices()[i])) break;
   }
   return false;

@@ -17,7 +17,9 @@ Operands sourceOperands(const Instruction& copy) {
 }  // namespace
 
 Instruction* loadCopySource(Builder& builder, const Instruction& copy) {
-  Instruction* load = builder.emit(Op::Load, copy.operand(0)->type()->pointee(), {copy.operand(1)});
+  // One of the two pointers may be untyped.
+  const Type* typed = copy.operand(copy.operand(0)->type()->isPointer() ? 0 : 1)->type();
+  Instruction* load = builder.emit(Op::Load, typed->pointee(), {copy.operand(1)});
   builder.module().appendOperands(load, sourceOperands(copy));
   return load;
 }

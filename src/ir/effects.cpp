@@ -23,6 +23,15 @@ bool passesVolatileMember(const Instruction& chain) {
   return false;
 }
 
+/// For a pointer or an image whose variable is out of sight, as that of a parameter or a loaded pointer is.
+bool mayNameMarkedResource(const Instruction& source) {
+  if (source.isGlobal()) return false;
+  if (!source.type()->isAnyPointer()) return true;
+  const StorageClass storage = source.type()->storageClass();
+  return storage == StorageClass::StorageBuffer || storage == StorageClass::Uniform ||
+         storage == StorageClass::UniformConstant;
+}
+
 /// Follows a pointer or an image back to its variable. Where the trail is long or forks, the answer is yes for memory
 /// that other invocations can write.
 bool mayBeVolatile(const Instruction* source) {
@@ -32,11 +41,15 @@ bool mayBeVolatile(const Instruction* source) {
     if (source->isMarkedVolatile()) return true;
     if (source->isAccessChain()) {
       if (passesVolatileMember(*source)) return true;
+    } else if (source->is(Op::UntypedAccessChainKHR, Op::UntypedInBoundsAccessChainKHR)) {
+      if (source->typeOperand(0)->hasVolatileMember()) return true;
+      source = source->operand(1);
+      continue;
     } else if (source->is(Op::Phi, Op::Select)) {
       break;
     } else if (!source->is(Op::CopyObject, Op::PtrAccessChain, Op::InBoundsPtrAccessChain) &&
                !(source->is(Op::Load) && source->type()->containsOpaque())) {
-      return false;
+      return mayNameMarkedResource(*source);
     }
     source = source->operand(0);
   }
@@ -44,6 +57,12 @@ bool mayBeVolatile(const Instruction* source) {
   const StorageClass storage = source->type()->storageClass();
   return storage != StorageClass::Function && storage != StorageClass::Private &&
          storage != StorageClass::PhysicalStorageBuffer;
+}
+
+/// In a shader, a conversion with a rounding mode may only be used by a store to a buffer or an output.
+bool storesRoundedValue(const Instruction& access) {
+  return access.is(Op::Store) && access.operand(1)->hasDecoration(Decoration::FPRoundingMode) &&
+         access.operand(0)->type()->storageClass() != StorageClass::Function;
 }
 
 unsigned imageReadEffects(const Instruction& read) {
@@ -183,7 +202,7 @@ bool hasOrderingOperands(const Instruction& access) {
 }
 
 bool isVolatileAccess(const Instruction& access) {
-  if (hasOrderingOperands(access)) return true;
+  if (hasOrderingOperands(access) || storesRoundedValue(access)) return true;
   // The decorations of an image variable speak of its texels, not of its handle.
   if (access.is(Op::Load) && access.type()->containsOpaque()) return false;
   return mayBeVolatile(access.operand(0)) || (access.is(Op::CopyMemory) && mayBeVolatile(access.operand(1)));
