@@ -35,6 +35,18 @@ bool isTargetClass(StorageClass storage) {
          storage == StorageClass::Output;
 }
 
+bool hasStage(const Module& module, ExecutionModel stage) {
+  for (const Instruction* entryPoint : module.entryPoints()) {
+    if (ExecutionModel{entryPoint->literal(0)} == stage) return true;
+  }
+  return false;
+}
+
+bool sharesOutputs(const Module& module) {
+  return hasStage(module, ExecutionModel::TessellationControl) || hasStage(module, ExecutionModel::MeshEXT) ||
+         hasStage(module, ExecutionModel::MeshNV);
+}
+
 Type* typeInTarget(const Instruction& access, const FinalCopy& copy) {
   return typeAt(copy.targetType, PointerPath(access.operand(0)).indices());
 }
@@ -103,9 +115,15 @@ class InPlaceRound {
     if (!address) return "the address of its target is only known later";
 
     remark(local, "is built in its target");
-    moveToTarget(local, copy, lifetime.start, address->emit(lifetime.start));
+    const Instruction* before = lifetime.start->previous();
+    const std::vector<Instruction*> target = address->emit(lifetime.start);
+    // Computing the address may have added loads of other locals.
+    for (const Instruction* added = lifetime.start->previous(); added != before; added = added->previous()) {
+      if (added->is(Op::Load)) edited_.insert(rootOf(added->operand(0)));
+    }
+    moveToTarget(local, copy, lifetime.start, target);
     edited_.insert(local.variable);
-    edited_.insert(copy.target.root());
+    if (copy.target.storageClass() == StorageClass::Function) edited_.insert(copy.target.root());
     return "";
   }
 
@@ -116,7 +134,7 @@ class InPlaceRound {
 
   const char* checkAccesses(const LocalAggregate& local, const FinalCopy& copy) const {
     const std::span<Instruction* const> loads = copy.otherLoads(local);
-    if (!loads.empty() && !isReadable(copy)) return "it is read, and its target must not be";
+    if (const char* obstacle = loads.empty() ? nullptr : checkReadingBack(copy)) return obstacle;
     if (!loads.empty() && !isInvocationPrivate(copy.target.storageClass()) &&
         local.type()->scalarCount() <= kMostScalarsInRegisters) {
       return "it is small, and reading it back is cheaper from registers";
@@ -134,11 +152,22 @@ class InPlaceRound {
     return hasAwkward ? "large parts of it would have to be converted to the target's layout" : nullptr;
   }
 
-  bool isReadable(const FinalCopy& copy) const {
-    if (copy.target.storageClass() == StorageClass::Output) return !module_.hasCapability(Capability::MeshShadingEXT);
+  /// A read of the target must be allowed, and must give just what this invocation stored.
+  const char* checkReadingBack(const FinalCopy& copy) const {
     Type* whole = typeAt(copy.target.root()->type()->pointee(), copy.target.indices());
-    return !hasMemoryDecoration(copy.target, Decoration::NonReadable) &&
-           !anyPartHasDecoration(module_, whole, Decoration::NonReadable);
+    const auto isDecorated = [&](Decoration decoration) {
+      return hasMemoryDecoration(copy.target, decoration) || anyPartHasDecoration(module_, whole, decoration);
+    };
+    const StorageClass storage = copy.target.storageClass();
+    if (isDecorated(Decoration::NonReadable)) return "it is read, and its target must not be";
+    if (isDecorated(Decoration::RelaxedPrecision)) return "it is read, and its target may hold fewer bits";
+    if (isBufferClass(storage) && hasStage(module_, ExecutionModel::Fragment)) {
+      return "it is read, and a helper invocation cannot store to its target";
+    }
+    if (storage == StorageClass::Output && sharesOutputs(module_)) {
+      return "it is read, and other invocations may store to its target";
+    }
+    return nullptr;
   }
 
   // Every path from the start reaches the copy, so what the address needs would have run anyway.

@@ -94,7 +94,8 @@ class Tracer {
   }
 
   bool addStore(Instruction* store, Place place) {
-    if (!isPlainAccess(*store)) return false;
+    // The store of a wrapper is gone once another of its members has been built in place.
+    if (store->isErased() || !isPlainAccess(*store)) return false;
     const PointerPath path(store->operand(0));
     if (!path.isExact() || !path.root()->type()->isPointer() || path.indices().size() < place.size()) return false;
     const auto isMember = [](const Instruction* index, std::uint32_t member) { return constantIndex(index) == member; };
