@@ -131,7 +131,7 @@ class AffineGenerator {
       if (random_.percent(chance)) variables.push_back(invocationId());
     }
     const bool isSigned = random_.percent(30);
-    const string cast = isSigned ? "int" : "uint";
+    const auto converted = [&](const string& value) { return (isSigned ? "int(" : "uint(") + value + ")"; };
     string text;
     int64_t least = 0;
     int64_t span = 0;
@@ -140,14 +140,14 @@ class AffineGenerator {
       int64_t factor = i == pitched ? random_.between(2, 70) : random_.pick(std::array{1, 1, 1, 1, 1, 2});
       if (random_.percent(12)) factor = -factor;
       const string coefficient = number(factor, i == pitched ? 60 : 3);
-      text += cast + "(" + variables[i].text + ") * " + cast + "(" + coefficient + ") + ";
+      text += converted(variables[i].text) + " * " + converted(coefficient) + " + ";
       least += std::min<int64_t>(factor, 0) * variables[i].maximum;
       span += std::abs(factor) * variables[i].maximum;
     }
     // The parts of an index may wrap, as long as the whole does not.
     const int64_t detour = random_.percent(15) ? 0xFFFFFFF0 - random_.below(2) * 0x7FFFFFFF : 0;
-    text += cast + "(" + number(detour - least, 15) + ")";
-    if (detour != 0) text += " - " + cast + "(" + number(detour, 100) + ")";
+    text += converted(number(detour - least, 15));
+    if (detour != 0) text += " - " + converted(number(detour, 100));
     return {text, span};
   }
 
@@ -164,7 +164,8 @@ class AffineGenerator {
     for (uint32_t tap = 0; tap < taps; ++tap) {
       const string at = "int(" + name + ") + " + to_string(tap - halo);
       const string isInside = "uint(" + at + ") < uint(" + source.name + ".length())";
-      if (isChecked) body_ += leaves ? "if (!(" + isInside + ")) " + leave + "\n" : "if (" + isInside + ") ";
+      if (isChecked) body_ += leaves ? "if (!(" + isInside + ")) " : "if (" + isInside + ") ";
+      if (isChecked && leaves) body_ += leave + "\n";
       body_ += "sum = sum * 3u + " + source.name + "[" + at + "]" + random_.pick(source.parts) + ";\n";
     }
   }
