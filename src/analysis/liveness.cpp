@@ -22,7 +22,8 @@ Liveness::Liveness(const Function& function, Branches branches)
       liveBlocks_(function),
       liveConstructs_(function),
       liveTargets_(function) {
-  if (branches == Branches::OnlyNeeded && function.module().isStructured() && !function.hasOneBlock()) flow_ = controlFlowOf(function);
+  if (branches == Branches::OnlyNeeded && function.module().isStructured() && !function.hasOneBlock())
+    flow_ = controlFlowOf(function);
   constexpr std::size_t kUsualDepth = 64;
   pending_.reserve(kUsualDepth);
   for (const Block* block : function.blocks()) markRoots(*block);

@@ -26,8 +26,8 @@ unsigned lookUp(const Instruction& instruction);
 inline unsigned of(const Instruction& instruction) {
   const Op op = instruction.op();
   const bool isHarmless = (op >= Op::VectorShuffle && op <= Op::Transpose) || (op >= Op::SNegate && op <= Op::FMul) ||
-                          (op >= Op::VectorTimesScalar && op <= Op::SMulExtended) || (op >= Op::Any && op <= Op::BitCount) ||
-                          op == Op::FDiv;
+                          (op >= Op::VectorTimesScalar && op <= Op::SMulExtended) ||
+                          (op >= Op::Any && op <= Op::BitCount) || op == Op::FDiv;
   return isHarmless && !instruction.isDecorated() && instruction.type()->isPlainData() ? kNone : lookUp(instruction);
 }
 
@@ -40,7 +40,9 @@ inline bool isMergeable(const Instruction& instruction) { return (effect::of(ins
 /// Mergeable, and harmless to run where the program would not have run it.
 inline bool isSpeculatable(const Instruction& instruction) { return effect::of(instruction) == effect::kNone; }
 /// Depends on which invocations run it together; that set must not change.
-inline bool isConvergent(const Instruction& instruction) { return (effect::of(instruction) & effect::kConvergent) != 0; }
+inline bool isConvergent(const Instruction& instruction) {
+  return (effect::of(instruction) & effect::kConvergent) != 0;
+}
 /// Its uses must stand in its own block.
 inline bool isSameBlockOnly(const Instruction& instruction) { return instruction.is(Op::SampledImage); }
 

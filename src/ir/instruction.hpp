@@ -160,7 +160,7 @@ class Instruction {
     kIsDecorated = 8,
     kIsErased = 16,
     kIsReplaced = 32,
- kIsMarkedVolatile = 64,
+    kIsMarkedVolatile = 64,
   };
   bool has(Flag flag) const { return (flags_ & flag) != 0; }
   void set(Flag flag, bool on) { flags_ = on ? flags_ | flag : flags_ & ~flag; }

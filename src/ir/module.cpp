@@ -38,7 +38,8 @@ ExtSet extSetNamed(const std::string& name) {
 bool marksVolatile(const Annotation& annotation) {
   if (annotation.isOnMember()) return false;
   const Decoration decoration = annotation.decoration();
-  if (decoration != Decoration::BuiltIn) return decoration == Decoration::Volatile || decoration == Decoration::Coherent;
+  if (decoration != Decoration::BuiltIn)
+    return decoration == Decoration::Volatile || decoration == Decoration::Coherent;
   // These two change while the shader runs, and older modules do not say so.
   const BuiltIn builtIn{annotation.arguments()[0].word()};
   return builtIn == BuiltIn::HelperInvocation || builtIn == BuiltIn::RayTmaxKHR;
