@@ -45,8 +45,12 @@ Layout layoutOf(const Type& type, const InstructionMap<Layout>& parts) {
   return {layout.stride(), layout.alignment};
 }
 
-/// The Workgroup variables that a function and its callees name.
-std::vector<const Instruction*> workgroupVariablesOf(Function& entryPoint) {
+bool isLaidOutExplicitly(const Instruction& variable) {
+  return !variable.type()->isPointer() || variable.type()->pointee()->hasDecoration(Decoration::Block);
+}
+
+/// The Workgroup variables that a function and its callees name, and the others of its interface that matter.
+std::vector<const Instruction*> workgroupVariablesOf(Function& entryPoint, bool keepsInterface) {
   std::vector<const Instruction*> variables;
   InstructionSet seen(entryPoint.module());
   std::vector<const Function*> pending{&entryPoint};
@@ -57,6 +61,12 @@ std::vector<const Instruction*> workgroupVariablesOf(Function& entryPoint) {
     if (value->is(Op::Function)) return pending.push_back(value->asFunction());
     if (value->type()->storageClass() == StorageClass::Workgroup) variables.push_back(value);
   };
+  for (const Instruction* declaration : entryPoint.module().entryPoints()) {
+    if (declaration->operand(1) != &entryPoint) continue;
+    for (Instruction* variable : declaration->values(2)) {
+      if (!variable->isErased() && (keepsInterface || isLaidOutExplicitly(*variable))) visit(variable);
+    }
+  }
   while (!pending.empty()) {
     const Function* function = pending.back();
     pending.pop_back();
@@ -81,12 +91,10 @@ std::optional<std::uint64_t> workgroupBytesOf(const Module& module, Type* type) 
   return parts[type].stride();
 }
 
-std::optional<std::uint64_t> workgroupBytesInUse(Function& entryPoint) {
+std::optional<std::uint64_t> workgroupBytesInUse(Function& entryPoint, bool keepsInterface) {
   std::uint64_t total = 0;
-  for (const Instruction* variable : workgroupVariablesOf(entryPoint)) {
-    if (!variable->type()->isPointer() || variable->type()->pointee()->hasDecoration(Decoration::Block)) {
-      return std::nullopt;
-    }
+  for (const Instruction* variable : workgroupVariablesOf(entryPoint, keepsInterface)) {
+    if (isLaidOutExplicitly(*variable)) return std::nullopt;
     const std::optional<std::uint64_t> bytes = workgroupBytesOf(entryPoint.module(), variable->type()->pointee());
     if (!bytes) return std::nullopt;
     total += asVariable(*bytes);

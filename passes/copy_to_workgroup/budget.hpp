@@ -9,8 +9,9 @@ namespace spvopt::tiling {
 std::optional<std::uint64_t> workgroupBytesOf(const Module& module, Type* type);
 
 /// The Workgroup memory that an entry point and its callees use. Nothing if that is not a known number, or if it is
-/// laid out explicitly: such blocks overlay each other, and allow no other variable beside them.
-std::optional<std::uint64_t> workgroupBytesInUse(Function& entryPoint);
+/// laid out explicitly: such blocks overlay each other, and allow no other variable beside them. With
+/// `keepsInterface`, the variables that it lists count even if no code uses them.
+std::optional<std::uint64_t> workgroupBytesInUse(Function& entryPoint, bool keepsInterface);
 
 /// The most tiles of one scope. It bounds the time that a scope takes to plan, and the memory that a vote needs.
 constexpr std::size_t kMostTiles = 15;

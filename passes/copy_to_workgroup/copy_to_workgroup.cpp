@@ -74,7 +74,7 @@ bool tileKernel(Function& function, std::vector<BufferAccess> accesses, PassCont
   const std::optional<WorkgroupSize> size = workgroupSizeOf(function);
   if (!size) return leaveAlone("specialization can change the workgroup size");
   if (size->invocations() == 1) return leaveAlone("the workgroup is a single invocation");
-  const std::optional<std::uint64_t> inUse = workgroupBytesInUse(function);
+  const std::optional<std::uint64_t> inUse = workgroupBytesInUse(function, context.options.preserveInterface);
   if (!inUse) return leaveAlone("the kernel's own workgroup memory is sized by specialization, or laid out explicitly");
 
   const PassOptions& options = context.options;

@@ -69,6 +69,7 @@ class ScopePlanner {
         return std::move(verdict_);
       }
       if (complete(*best)) verdict_.plan = std::move(best);
+      forgetContest();
     }
     if (!verdict_.plan) explain();
     return std::move(verdict_);
@@ -76,6 +77,13 @@ class ScopePlanner {
 
  private:
   double invocations() const { return kernel_.size.invocations(); }
+
+  /// It had a winner, so neither capacity nor reuse stood in the way.
+  void forgetContest() {
+    verdict_.bytesNeeded.reset();
+    obstacle_ = nullptr;
+    bestReuse_ = 1;
+  }
 
   void addAccess(const BufferAccess& access, const PromotionEngine& engine) {
     footprints_.push_back(footprintOf(kernel_, scope_, fixed_, access));
