@@ -16,8 +16,17 @@ target_link_options(spvopt_sanitized INTERFACE ${sanitizers})
 get_target_property(driver_libraries spvopt_driver LINK_LIBRARIES)
 list(REMOVE_ITEM driver_libraries spvopt_core)
 target_link_libraries(spvopt_sanitized PUBLIC ${driver_libraries})
-target_precompile_headers(spvopt_sanitized PRIVATE
-  <algorithm> <cmath> <map> <unordered_map> <ir/constants.hpp> <ir/side_table.hpp>)
+
+# Most of a file's compile time goes to its headers, so files are compiled in groups.
+option(SPVOPT_SANITIZED_UNITY "Compile the sanitized library in groups of files" ON)
+get_target_property(sources spvopt_sanitized SOURCES)
+execute_process(COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_LIST_DIR}/group_sources.py ${PROJECT_SOURCE_DIR} ${sources}
+  OUTPUT_VARIABLE groups COMMAND_ERROR_IS_FATAL ANY)
+foreach(source group IN ZIP_LISTS sources groups)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+endforeach()
+set_target_properties(spvopt_sanitized PROPERTIES UNITY_BUILD ${SPVOPT_SANITIZED_UNITY} UNITY_BUILD_MODE GROUP)
+
 # clang-tidy would otherwise check each file twice.
 set_target_properties(spvopt_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
@@ -25,6 +34,7 @@ if(SPVOPT_LIBFUZZER)
   target_compile_options(spvopt_sanitized PRIVATE -O1 -fsanitize=fuzzer-no-link)
 else()
   # A short run costs less than its build. Calls in place of inline checks compile faster.
-  target_compile_options(spvopt_sanitized PRIVATE -O0
+  # A null pointer faults without a check.
+  target_compile_options(spvopt_sanitized PRIVATE -O0 -fno-sanitize=null,alignment,pointer-overflow
     $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
 endif()
