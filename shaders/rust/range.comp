@@ -1,4 +1,5 @@
 // `for i in a..b` becomes a counter, a sum and one test.
+// common-flags: --no-copy-to-workgroup
 // run: data=u32 groups=1,1,1
 // want: no-locals no-calls
 // check-not: OpSwitch|OpSelect\b|OpPhi %bool|OpPhi %(Range|Option|StepBy)

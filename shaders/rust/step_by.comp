@@ -1,4 +1,5 @@
 // `(a..b).step_by(n)`, which counts down the trips that are left.
+// common-flags: --no-copy-to-workgroup
 // run: data=u32 groups=1,1,1
 // want: no-locals no-calls
 // check-not: OpSwitch|OpSelect\b|OpPhi %bool|OpPhi %(Range|Option|StepBy)
