@@ -18,6 +18,8 @@ struct Tile {
   bool slides = false;
   /// Unless all invocations are known to agree on whether they would touch it, they vote.
   bool hasUniformProbe = false;
+  /// It slides, and its probe loads from buffers. So that only runs until some invocation has wanted the tile once.
+  bool hasCostlyProbe = false;
   /// What must be computed again in order to find it in its buffer.
   std::vector<Instruction*> recipe;
   /// Its place in the Budget. Tiles of different scopes may have the same.

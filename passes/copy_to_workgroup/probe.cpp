@@ -22,7 +22,7 @@ class ProbeSlice {
         passed_(kernel.function.module()),
         needed_(kernel.function.module()) {}
 
-  ProbeKind classify(const Region& region) && {
+  ProbeTraits classify(const Region& region) && {
     for (const Region::Member& member : region.members) {
       if (!member.access->isPhysical()) {
         stops_.insert(member.access->instruction->block());
@@ -32,14 +32,16 @@ class ProbeSlice {
         if (step.variable.kind == Symbol::Value) need(step.variable.value);
       }
     }
-    const bool isUniform = followBranches();
+    ProbeTraits traits{followBranches() ? ProbeKind::Uniform : ProbeKind::Divergent, {}};
     while (!pending_.empty()) {
       const Instruction* value = pending_.back();
       pending_.pop_back();
-      if (!canRunAhead(*value)) return ProbeKind::Impossible;
+      if (!canRunAhead(*value)) return {ProbeKind::Impossible, {}};
+      if (value->is(Op::Load) && isBufferClass(value->operand(0)->type()->storageClass()))
+        traits.loads.push_back(value);
       needOperands(*value);
     }
-    return isUniform ? ProbeKind::Uniform : ProbeKind::Divergent;
+    return traits;
   }
 
  private:
@@ -130,12 +132,12 @@ class Probe {
   }
 
   /// Returns the block that follows it.
-  Block* insert(Instruction* state) {
-    constexpr std::uint32_t kRunning = 0;
+  Block* insert(Instruction* state, Instruction* known = nullptr) {
     constexpr std::uint32_t kMiss = kProbeHit + 1;
     header_->terminator()->erase();
-    Builder::atEnd(header_).store(state, u32Constant(module_, kRunning));
-    Block* end = guardRun(header_, blocks_, state, kRunning,
+    Builder builder = Builder::atEnd(header_);
+    builder.store(state, known ? builder.load(known) : u32Constant(module_, kProbeRunning));
+    Block* end = guardRun(header_, blocks_, state, kProbeRunning,
                           [&](const Block* target) { return std::optional(target == hit_ ? kProbeHit : kMiss); });
     Builder::atEnd(end).branch(stop_);
     function_.eraseBlock(outside_);
@@ -171,7 +173,7 @@ Instruction* addState(Block* stop) { return addLocalVariable(*stop->function(), 
 
 }  // namespace
 
-ProbeKind classifyProbe(const Kernel& kernel, const CopyScope& scope, const Region& region) {
+ProbeTraits classifyProbe(const Kernel& kernel, const CopyScope& scope, const Region& region) {
   return ProbeSlice(kernel, scope).classify(region);
 }
 
@@ -197,11 +199,12 @@ ProbedCode codeUpTo(const ControlFlow& flow, Block* stop, const Block* last) {
   return {stop, flow.layout().subspan(flow.position(stop) + 1, end - flow.position(stop) - 1), merge};
 }
 
-Instruction* insertProbe(Block*& before, const ProbedCode& code, std::span<Instruction* const> accesses) {
+Instruction* insertProbe(Block*& before, const ProbedCode& code, std::span<Instruction* const> accesses,
+                         Instruction* known) {
   Probe probe(before, code);
   for (const Instruction* access : accesses) probe.stopIn(access->block());
   Instruction* state = addState(code.stop);
-  before = probe.insert(state);
+  before = probe.insert(state, known);
   return state;
 }
 

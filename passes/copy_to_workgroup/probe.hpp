@@ -17,8 +17,14 @@ enum class ProbeKind : std::uint8_t {
   Divergent,
 };
 
+struct ProbeTraits {
+  ProbeKind kind;
+  /// The loads from buffers that its branches depend on.
+  std::vector<const Instruction*> loads;
+};
+
 /// For a region of a physical pointer, this also covers the probe that finds each element.
-ProbeKind classifyProbe(const Kernel& kernel, const CopyScope& scope, const Region& region);
+ProbeTraits classifyProbe(const Kernel& kernel, const CopyScope& scope, const Region& region);
 
 /// A probe breaks from the block of an access. These loops have `block` in their continue constructs, which allow no
 /// break and must first become part of the body.
@@ -42,8 +48,11 @@ ProbedCode codeUpTo(const ControlFlow& flow, Block* stop, const Block* last);
 // Both of these make `before`, an empty block that leads to the stop, the start of a probe, and then set it to the
 // empty block at the probe's end.
 
-/// Returns a variable that holds kProbeHit afterwards if one of `accesses` would have been made.
-Instruction* insertProbe(Block*& before, const ProbedCode& code, std::span<Instruction* const> accesses);
+/// Returns a variable that holds kProbeHit afterwards if one of `accesses` would have been made. `known` is
+/// null, or a variable that holds kProbeRunning for a probe to run, and kProbeHit to take that answer without running.
+Instruction* insertProbe(Block*& before, const ProbedCode& code, std::span<Instruction* const> accesses,
+                         Instruction* known);
+constexpr std::uint32_t kProbeRunning = 0;
 constexpr std::uint32_t kProbeHit = 1;
 
 /// Runs to the end. Returns, for each of `values`, which stand in `blocks`, its clone.

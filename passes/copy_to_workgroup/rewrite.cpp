@@ -13,6 +13,7 @@
 #include "edit/ssa_repair.hpp"
 #include "edit/structured.hpp"
 #include "ir/constants.hpp"
+#include "ir/types.hpp"
 #include "passes/copy_to_workgroup/lockstep.hpp"
 #include "passes/copy_to_workgroup/probe.hpp"
 #include "passes/copy_to_workgroup/stops.hpp"
@@ -74,9 +75,25 @@ class Rewriter {
           placed->probe = other->probe;
         }
       }
-      if (!placed->probe) placed->probe = insertProbe(stop.before, probed, placed->accesses);
+      if (!placed->probe) addProbe(stop, *placed, probed);
       if (isPhysical(placed)) addMarking(stop, *placed, probed);
     }
+  }
+
+  void addProbe(Stop& stop, PlacedTile& placed, const ProbedCode& probed) {
+    if (placed.tile().hasCostlyProbe) {
+      placed.known = addLocalVariable(function_, u32Type(module_));
+      Builder(placed.allocation).store(placed.known, u32Constant(module_, kProbeRunning));
+    }
+    placed.probe = insertProbe(stop.before, probed, placed.accesses, placed.known);
+  }
+
+  /// A buffer that was safe to copy from once stays so for the rest of the scope.
+  void rememberWanted(Instruction* position, const PlacedTile& placed) {
+    if (!placed.known) return;
+    Builder builder(position);
+    builder.store(placed.known, builder.select(placed.isWanted, u32Constant(module_, kProbeHit),
+                                               u32Constant(module_, kProbeRunning)));
   }
 
   /// Lets each invocation flag the elements that it is going to read.
@@ -113,7 +130,10 @@ class Rewriter {
     if (!stop) return;
     const bool mayBeInUse = std::exchange(mayBeInUse_, true);
     if (!hasVoted && (mayBeInUse || std::ranges::any_of(tiles, isPhysical))) code_.barrier(meeting.position);
-    for (const PlacedTile* placed : tiles) copy(meeting.position, *stop, *placed);
+    for (const PlacedTile* placed : tiles) {
+      rememberWanted(meeting.position, *placed);
+      copy(meeting.position, *stop, *placed);
+    }
     if (!copiesIn) return;
     code_.barrier(meeting.position);
     if (std::ranges::none_of(tiles, isPhysical)) return;

@@ -45,6 +45,24 @@ bool hasShortRows(const Tile& tile, const Block* loop) {
          });
 }
 
+/// Whether it is one row of a window that `loop` moves along one axis, and a loop around that along another. Its reuse
+/// is about the window's width, and no window is as wide as a loop of unknown length is taken to be long.
+bool isRowOfWindow(const Region& region, const Block* loop) {
+  const std::vector<Region::Step>& steps = region.members[0].steps;
+  const auto along = std::ranges::find(
+      steps, loop, [](const Region::Step& step) -> const Instruction* { return step.variable.value; });
+  if (along == steps.end() || std::ranges::count(steps, along->dimension, &Region::Step::dimension) < 2) return false;
+  for (const Symbol& symbol : region.fixedSymbols()) {
+    for (const Region::Step& step : steps) {
+      if (symbol.kind != Symbol::Iteration || step.dimension == along->dimension) continue;
+      const Region::Dimension& across = region.dimensions[step.dimension];
+      const IndexForm move = region.levels[across.level].origin.factorOf(symbol);
+      if (move == across.stride || move == across.stride * -1) return true;
+    }
+  }
+  return false;
+}
+
 class ScopePlanner {
  public:
   ScopePlanner(Kernel& kernel, const CopyScope& scope, const Budget& budget, const WorkgroupCopyOptions& options)
@@ -233,6 +251,9 @@ class ScopePlanner {
     const bool isWritten = tile.region.isWritten();
     const char* reason = (isWritten ? whyNotCopyBack : whyNotCopyIn)(kernel_, scope_, tile.region);
     if (!reason && isWritten && tile.slides) reason = "it is written, and too large to be copied once";
+    if (!reason && tile.slides && trips_ == 0 && options_.minReuse > 1 && isRowOfWindow(tile.region, scope_.loop)) {
+      reason = "it is one row of a window whose size is only known at run time";
+    }
     if (reason) {
       for (const Region::Member& member : tile.region.members) note(*member.access, reason);
       return;
@@ -260,10 +281,13 @@ class ScopePlanner {
   bool complete(ScopePlan& plan) {
     bool isComplete = true;
     for (Tile& tile : plan.tiles) {
-      const ProbeKind probe = classifyProbe(kernel_, scope_, tile.region);
-      tile.hasUniformProbe = probe == ProbeKind::Uniform && !plan.needsLockstep;
+      const ProbeTraits probe = classifyProbe(kernel_, scope_, tile.region);
+      tile.hasUniformProbe = probe.kind == ProbeKind::Uniform && !plan.needsLockstep;
+      tile.hasCostlyProbe = tile.slides && !std::ranges::all_of(probe.loads, [&](const Instruction* load) {
+                              return fixed_.isFixed(load);
+                            });
       tile.recipe = fixed_.recipeFor(fixedValuesOf(tile.region));
-      if (probe != ProbeKind::Impossible) continue;
+      if (probe.kind != ProbeKind::Impossible) continue;
       isComplete = false;
       for (const Region::Member& member : tile.region.members) {
         refuse(*member.access, "whether it is read depends on what the scope changes");

@@ -18,6 +18,8 @@ struct PlacedTile {
   std::vector<Instruction*> slots;
   /// The variable of its probe.
   Instruction* probe = nullptr;
+  /// Of a costly probe: a variable that says whether an earlier tile of the loop was wanted.
+  Instruction* known = nullptr;
   /// Whether any invocation would touch it. All agree on this.
   Instruction* isWanted = nullptr;
 
