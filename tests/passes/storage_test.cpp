@@ -48,7 +48,7 @@ void check(const Case& row, std::string_view environment = kDefaultEnvironment) 
       compileGlsl(std::string(kDeclarations) + "void main() { " + row.body + " }", "comp", "", environment);
   const std::string flags = "--promote-storage --remarks --target-env=" + std::string(environment) + " " + row.flags;
   const Result result = optimize(input, {.flags = splitFlags(flags)});
-  REQUIRE(result.error == "");
+  REQUIRE(result.error.empty());
   std::string remarks;
   for (const std::string& remark : result.remarks) remarks += remark + "\n";
   CHECK_THAT(remarks, hasText(row.remark));

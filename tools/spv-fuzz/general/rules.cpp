@@ -1,5 +1,7 @@
 #include "spv-fuzz/general/grammar.hpp"
 
+// Long rules go on over several literals.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 namespace spvopt::fuzz::general {
 
 std::span<const Rule> expressionRules() {
@@ -238,3 +240,4 @@ std::span<const Rule> statementRules() {
 }
 
 }  // namespace spvopt::fuzz::general
+// NOLINTEND(bugprone-suspicious-missing-comma)
