@@ -1,13 +1,13 @@
 // Where the invocations of a workgroup read the same buffer data again and again, they copy it once, together, into
 // Workgroup memory and read it there.
 //
-//   for (i = 0; i < k; ++i)                    for (t = 0; t < k; t += 16) {
-//     sum += a[row * k + i]                      barrier();
-//          * b[i * n + col];                     tileA[y][x] = a[row * k + t + x];  tileB[y][x] = b[(t + y) * n + col];
-//                                                barrier();
-//                                                for (i = 0; i < 16 && t + i < k; ++i) sum += tileA[y][i] *
-//                                                tileB[i][x];
-//                                              }
+//   for (i = 0; i < k; ++i)            for (t = 0; t < k; t += 16) {
+//     sum += a[row * k + i]              barrier();
+//          * b[i * n + col];     =>      tileA[y][x] = a[row * k + t + x];
+//                                        tileB[y][x] = b[(t + y) * n + col];
+//                                        barrier();
+//                                        for (i = 0; i < 16 && t + i < k; ++i) sum += tileA[y][i] * tileB[i][x];
+//                                      }
 //
 // The planner looks at each loop and each straight run of code: the footprint of each access, the regions that these
 // unite into, and the tile that fits the budget and pays. Only then does the rewrite change anything.
@@ -30,7 +30,7 @@ bool isComputeShader(const Function& function) {
     if (ExecutionModel{entryPoint->literal(0)} != ExecutionModel::GLCompute) return false;
     isEntryPoint = true;
   }
-  return isEntryPoint && function.module().isStructured();
+  return isEntryPoint;
 }
 
 /// Spares most kernels the analyses.
@@ -97,10 +97,12 @@ bool tileKernel(Function& function, std::vector<BufferAccess> accesses, PassCont
 }  // namespace tiling
 
 bool copyToWorkgroup(Function& function, PassContext& context) {
-  if (!tiling::isComputeShader(function)) return false;
+  if (!function.module().isStructured()) return false;
   const bool tidied = tidyControlFlow(function);
   std::vector<tiling::BufferAccess> accesses = tiling::findBufferAccesses(function);
   if (!tiling::mayHaveReuse(function, accesses, context.options.workgroupCopy.minReuse)) return tidied;
+  // Asked last, as it looks at every entry point.
+  if (!tiling::isComputeShader(function)) return tidied;
   return tiling::tileKernel(function, std::move(accesses), context) || tidied;
 }
 
