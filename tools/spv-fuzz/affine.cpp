@@ -2,6 +2,7 @@
 // long as the kernel needs.
 
 #include <algorithm>
+#include <optional>
 
 #include "spv-fuzz/family.hpp"
 
@@ -232,8 +233,10 @@ class AffineGenerator {
   void updateBins() {
     const string bin =
         random_.percent(70) ? "(sum >> 5) % 20u" : counters_.back().text + " % " + to_string(kBins) + "u";
-    const string element = random_.percent(70) ? "bins[id * " + to_string(kBins) + "u + " + bin + "]"
-                                               : "bins[(" + bin + ") * " + to_string(threads()) + "u + id]";
+    // With two layouts in one program, invocations would race for a bin.
+    areBinsInRows_ = areBinsInRows_.value_or(random_.percent(70));
+    const string element = *areBinsInRows_ ? "bins[id * " + to_string(kBins) + "u + " + bin + "]"
+                                           : "bins[(" + bin + ") * " + to_string(threads()) + "u + id]";
     if (random_.percent(30)) body_ += "if (" + condition() + ") ";
     body_ += element + (random_.percent(70) ? " += sum;\n" : " = sum;\n");
   }
@@ -290,6 +293,7 @@ class AffineGenerator {
   std::array<Source, 2> sources_;
   std::vector<Ranged> counters_;
   std::vector<uint32_t> parameters_;
+  std::optional<bool> areBinsInRows_;
   string body_;
   uint32_t names_ = 0;
 };
