@@ -1,4 +1,6 @@
 // Every float function of constants folds, to what the driver computes. The variables keep glslang from folding them.
+// Debian 12's lavapipe computes acos less precisely than this.
+// min-spirv-tools: 2024.1
 // run: tolerance=1e-4
 // check-not: OpExtInst |OpF[A-Z]|OpDot|Times|OpTranspose|OpOuterProduct
 #version 450

@@ -1,4 +1,6 @@
 // Bit functions, packing and bitcasts of constants fold, to exactly what the driver computes.
+// Debian 12's lavapipe gets packSnorm4x8 of negative values wrong.
+// min-spirv-tools: 2024.1
 // run: data=u32
 // check-not: OpExtInst |OpBit|Convert|OpAny|OpAll|OpSelect
 #version 450
