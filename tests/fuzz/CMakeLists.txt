@@ -1,5 +1,12 @@
 add_dependencies(spvopt-tests spv-fuzz)
 
+# Debian 12's glslang and lavapipe have faults of their own on some of these programs.
+find_package(glslang CONFIG QUIET)
+if(NOT glslang_VERSION VERSION_GREATER_EQUAL 14)
+  message(STATUS "The tests leave out the random programs, which need glslang 14 or later")
+  return()
+endif()
+
 function(add_fuzz_test name)
   add_test(NAME fuzz-${name} COMMAND spv-fuzz -j 2 --out-dir failures-${name} ${ARGN})
 endfunction()
