@@ -31,6 +31,7 @@ endif()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_package(SPIRV-Headers REQUIRED)
+find_package(SPIRV-Tools REQUIRED)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${SPVOPT_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

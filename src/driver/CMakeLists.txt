@@ -1,4 +1,3 @@
-find_package(SPIRV-Tools REQUIRED)
 find_package(SPIRV-Tools-opt REQUIRED)
 if(TARGET SPIRV-Tools-static)
   set(spirv_tools SPIRV-Tools-static)
