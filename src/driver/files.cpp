@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cerrno>
 #include <filesystem>
+#include <optional>
 #include <system_error>
 #include <utility>
 
@@ -17,6 +18,13 @@ namespace spvopt {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Takes the result of a system call.
+template <typename T>
+T checked(T result) {
+  if (result < 0) throw std::system_error(errno, std::generic_category());
+  return result;
+}
 
 /// An open file, closed on destruction. Its methods throw std::system_error.
 class Descriptor {
@@ -39,6 +47,9 @@ class Descriptor {
     return retrying([&] { return ::read(number_, buffer, size); });
   }
 
+  /// Not every file system has them.
+  void tryToSetPermissions(mode_t permissions) const { ::fchmod(number_, permissions); }
+
   /// Some file systems report a full disk only when the file is closed.
   void writeAndClose(std::string_view bytes) {
     while (!bytes.empty()) bytes.remove_prefix(retrying([&] { return ::write(number_, bytes.data(), bytes.size()); }));
@@ -46,12 +57,6 @@ class Descriptor {
   }
 
  private:
-  template <typename T>
-  static T checked(T result) {
-    if (result < 0) throw std::system_error(errno, std::generic_category());
-    return result;
-  }
-
   template <typename Call>
   static size_t retrying(Call call) {
     ssize_t result = call();
@@ -94,28 +99,40 @@ fs::path followLinks(fs::path path) {
   return path;
 }
 
-/// A name beside `target`, since a rename cannot cross file systems, that no other thread or process is using.
-fs::path temporaryBeside(const fs::path& target) {
+/// Makes a file beside `target`, since a rename cannot cross file systems, that no other thread or process is using.
+int createBeside(const std::string& target, std::string& name) {
+  static const std::string kPrefix = ".spv-opt-" + std::to_string(::getpid()) + "-";
   static std::atomic<unsigned> count = 0;
-  fs::path path;
-  do {
-    path = target.parent_path() / (".spv-opt-" + std::to_string(::getpid()) + "-" + std::to_string(count++) + ".tmp");
-  } while (fs::exists(fs::symlink_status(path)));
-  return path;
+  while (true) {
+    name = target.substr(0, target.rfind('/') + 1) + kPrefix + std::to_string(count++) + ".tmp";
+    const int file = ::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file >= 0 || errno != EEXIST) return file;
+  }
 }
 
-void replaceFile(const fs::path& target, const fs::file_status& old, std::string_view contents) {
-  const fs::path temporary = temporaryBeside(target);
-  Descriptor file(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+/// `permissions` are those of the file that is there, if one is.
+void replaceFile(const std::string& target, std::optional<mode_t> permissions, std::string_view contents) {
+  std::string temporary;
+  Descriptor file(createBeside(target, temporary));
   try {
-    std::error_code unsupported;
-    if (fs::exists(old)) fs::permissions(temporary, old.permissions(), unsupported);
+    if (permissions) file.tryToSetPermissions(*permissions);
     file.writeAndClose(contents);
-    fs::rename(temporary, target);
+    checked(::rename(temporary.c_str(), target.c_str()));
   } catch (...) {
     ::unlink(temporary.c_str());
     throw;
   }
+}
+
+void writeToPath(const std::string& path, std::string_view contents) {
+  struct stat old {};
+  bool exists = ::lstat(path.c_str(), &old) == 0;
+  const bool isLink = exists && S_ISLNK(old.st_mode);
+  if (isLink) exists = ::stat(path.c_str(), &old) == 0;
+  if (exists && !S_ISREG(old.st_mode))
+    return Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC)).writeAndClose(contents);
+  replaceFile(isLink ? followLinks(path).string() : path, exists ? std::optional(old.st_mode & ALLPERMS) : std::nullopt,
+              contents);
 }
 
 }  // namespace
@@ -134,10 +151,8 @@ void writeFile(const std::string& path, std::string_view contents) {
     // The second name is a link, and replacing the file that it leads to would lose what the shell has put there.
     if (path == "-" || path == "/dev/stdout") {
       Descriptor(::dup(STDOUT_FILENO)).writeAndClose(contents);
-    } else if (const fs::file_status old = fs::status(path); fs::exists(old) && !fs::is_regular_file(old)) {
-      Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC)).writeAndClose(contents);
     } else {
-      replaceFile(followLinks(path), old, contents);
+      writeToPath(path, contents);
     }
   } catch (const std::system_error& error) {
     throw Error("cannot write " + (path == "-" ? "standard output" : "'" + path + "'") + ": " + error.code().message());

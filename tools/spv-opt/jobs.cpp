@@ -32,37 +32,53 @@ Job planSingleJob(const CommandLine& command) {
   return {input, command.tool.output};
 }
 
+std::string_view fileNameOf(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+/// With its dot. A name that starts with its only dot has none.
+std::string_view extensionOf(std::string_view path) {
+  const std::string_view name = fileNameOf(path);
+  const size_t dot = name.rfind('.');
+  return dot == 0 || dot == name.npos ? "" : name.substr(dot);
+}
+
 /// The modules under `folder`, in a fixed order. It skips the outputs of an earlier run.
-std::vector<fs::path> findModules(const fs::path& folder, const fs::path& outputFolder) {
-  std::vector<fs::path> modules;
+std::vector<std::string> findModules(const std::string& folder, const fs::path& outputFolder) {
+  std::vector<std::string> modules;
   for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
+    const std::string& path = entry->path().native();
     if (std::error_code ignored; entry->is_directory(ignored)) {
       if (fs::equivalent(*entry, outputFolder, ignored)) entry.disable_recursion_pending();
-    } else if (const fs::path extension = entry->path().extension(); extension == ".spv" || extension == ".spvasm") {
-      modules.push_back(*entry);
+    } else if (extensionOf(path) == ".spv" || extensionOf(path) == ".spvasm") {
+      modules.push_back(path);
     }
   }
-  if (modules.empty()) throw Error("the folder '" + folder.string() + "' holds no .spv or .spvasm file");
-  std::ranges::sort(modules, {}, &fs::path::native);
+  if (modules.empty()) throw Error("the folder '" + folder + "' holds no .spv or .spvasm file");
+  std::ranges::sort(modules);
   return modules;
 }
 
 /// The output keeps the input's name, unless its extension would then be untrue.
-std::string outputPath(fs::path name, const ToolOptions& tool) {
+std::string outputPath(std::string_view name, const ToolOptions& tool) {
   constexpr std::string_view kFormExtensions[] = {".spv", ".spvasm", ".txt", ".hex", ".h", ".hpp", ".c", ".inc"};
-  const char* extension = tool.writeAssembly ? ".spvasm" : ".spv";
-  if (std::ranges::count(kFormExtensions, name.extension().native()) != 0) {
-    name.replace_extension();
-    if (name.extension() != extension) name += extension;
-  } else if (tool.writeAssembly) {
-    name += extension;
-  }
-  return tool.outputFolder / name;
+  const std::string_view extension = tool.writeAssembly ? ".spvasm" : ".spv";
+  const bool namesForm = std::ranges::count(kFormExtensions, extensionOf(name)) != 0;
+  if (namesForm) name.remove_suffix(extensionOf(name).size());
+  std::string path = tool.outputFolder + (tool.outputFolder.ends_with('/') ? "" : "/");
+  path += name;
+  if (namesForm ? extensionOf(name) != extension : tool.writeAssembly) path += extension;
+  return path;
+}
+
+/// Equal for the ways of spelling one path. Most paths are normal already, and parsing them is slow.
+std::string normalPath(const std::string& workingFolder, const std::string& path) {
+  const std::string whole = path.starts_with('/') ? path : workingFolder + "/" + path;
+  const bool isNormal = whole.find("/.") == whole.npos && whole.find("//") == whole.npos;
+  return isNormal ? whole : fs::path(whole).lexically_normal().string();
 }
 
 void refuseClashes(const std::vector<Job>& jobs) {
-  const fs::path here = fs::current_path();
-  const auto key = [&](const std::string& path) { return (here / path).lexically_normal().string(); };
+  const std::string here = fs::current_path();
+  const auto key = [&](const std::string& path) { return normalPath(here, path); };
   std::unordered_map<std::string, const Job*> writers;
   for (const Job& job : jobs) {
     if (const auto [other, isNew] = writers.emplace(key(job.output), &job); !isNew) {
@@ -83,21 +99,23 @@ std::vector<Job> planBatch(const CommandLine& command) {
   for (const std::string& input : command.inputs) {
     if (input == "-") throw Error("standard input has no name to take into --out-dir; use -o");
     if (!isFolder(input)) {
-      jobs.push_back({input, outputPath(fs::path(input).filename(), command.tool)});
+      jobs.push_back({input, outputPath(fileNameOf(input), command.tool)});
       continue;
     }
-    for (const fs::path& module : findModules(input, command.tool.outputFolder)) {
-      jobs.push_back({module, outputPath(module.lexically_relative(input), command.tool)});
+    for (const std::string& module : findModules(input, command.tool.outputFolder)) {
+      jobs.push_back({module, outputPath(module.substr(module.find_first_not_of('/', input.size())), command.tool)});
     }
   }
   refuseClashes(jobs);
   return jobs;
 }
 
-void makeFolderFor(const fs::path& file) {
+void makeFolderFor(const std::string& file) {
+  const std::string folder = file.substr(0, file.rfind('/') + 1);
+  if (::access(folder.c_str(), F_OK) == 0) return;
   std::error_code error;
-  fs::create_directories(file.parent_path(), error);
-  if (error) throw Error("cannot make the folder '" + file.parent_path().string() + "': " + error.message());
+  fs::create_directories(folder, error);
+  if (error) throw Error("cannot make the folder '" + fs::path(file).parent_path().string() + "': " + error.message());
 }
 
 }  // namespace
@@ -124,6 +142,7 @@ void runJob(Job& job, const CommandLine& command) {
     job.warnings = std::move(outcome.warnings);
     job.remarks = std::move(outcome.remarks);
     job.times = std::move(outcome.times);
+    if (!command.tool.stats && command.tool.report.empty()) return;
     job.before = measure(input);
     job.after = measure(outcome.words);
   } catch (const std::bad_alloc&) {

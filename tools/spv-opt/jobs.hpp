@@ -19,6 +19,7 @@ struct Job {
   std::vector<std::string> warnings;
   std::vector<Remark> remarks;
   std::vector<PassTime> times;
+  /// Only measured for --stats and --report.
   ModuleSize before;
   ModuleSize after;
 };
