@@ -51,7 +51,7 @@ class ConstantPropagation {
     return false;
   }
 
-  /// Whether a loop has a phi that may yet turn out constant. A counter, which adds to itself, is not worth a try.
+  /// Whether a loop has a phi that may yet turn out constant. A counter or a sum is not worth a try.
   bool hasCandidate() const {
     for (const Block* block : flow_->blocks()) {
       if (!block->hasPhis() || !isLoopEntry(block)) continue;
@@ -66,6 +66,7 @@ class ConstantPropagation {
     bool hasConstant = false;
     for (const Instruction* value : phi.values()) {
       if (value->is(Op::IAdd, Op::ISub) && value->operand(0) == &phi && isConstant(value->operand(1))) return false;
+      if (value->is(Op::FAdd, Op::FSub) && (value->operand(0) == &phi || value->operand(1) == &phi)) return false;
       hasConstant |= isConstant(value);
     }
     return hasConstant;

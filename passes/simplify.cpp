@@ -60,6 +60,29 @@ bool haveSameDecorations(const Instruction& a, const Instruction& b) {
   return (!a.isDecorated() && !b.isDecorated()) || (hasDecorationsOf(a, b) && hasDecorationsOf(b, a));
 }
 
+bool haveEqualResults(const Instruction& a, const Instruction& b) {
+  const Operands operands = b.operands();
+  return (isOperation(a, b.op(), b.type(), operands) ||
+          (isCommutative(b.op()) && isOperation(a, b.op(), b.type(), {operands[1], operands[0]}))) &&
+         haveSameDecorations(a, b);
+}
+
+/// Its home follows from the youngest local operand, which was mostly defined just before.
+OperationTable::Key keyOf(const Instruction& instruction) {
+  constexpr std::uint64_t kOddMultiplier = 0x9E3779B97F4A7C15;
+  const std::uint64_t weightOfOrder = isCommutative(instruction.op()) ? 1 : kOddMultiplier;
+  std::uint64_t hash = 0;
+  std::uint32_t youngest = 0;
+  for (const Operand& operand : instruction.operands()) {
+    const std::uint64_t key = operand.key() * kOddMultiplier;
+    hash = hash * weightOfOrder + (key ^ key >> 32);
+    if (!operand.isLiteral() && !operand.value()->isGlobal()) youngest = std::max(youngest, operand.value()->index());
+  }
+  hash = (hash + (std::uint64_t{instruction.type()->index()} << 16 | Literal(instruction.op()).word)) * kOddMultiplier;
+  hash ^= hash >> 32;
+  return youngest != 0 ? OperationTable::Key(hash, 2 * youngest) : OperationTable::Key(hash);
+}
+
 class Simplifier {
  public:
   explicit Simplifier(Function& function)
@@ -67,6 +90,7 @@ class Simplifier {
         module_(function.module()),
         flow_(controlFlowOf(function)),
         folder_(module_),
+        values_(function.instructionCount() * 3 / 4),
         conditions_(module_, *flow_),
         states_(function) {}
 
@@ -203,20 +227,9 @@ class Simplifier {
   }
 
   void number(Instruction* instruction) {
-    const Op op = instruction->op();
-    const Type* type = instruction->type();
-    const Operands operands = instruction->operands();
-    const bool commutes = isCommutative(op);
-    const Operand swapped[] = {operands[commutes ? 1 : 0], operands[0]};
-    const Operands reversed = std::span<const Operand>(swapped);
-    const bool isLocal = op == Op::Phi || isSameBlockOnly(*instruction);
-
-    const std::uint64_t hash =
-        hashOperation(op, type, commutes && swapped[0].key() < swapped[1].key() ? reversed : operands);
-    Instruction*& earlier = values_.find(hash, [&](const Instruction& other) {
-      return (isOperation(other, op, type, operands) || (commutes && isOperation(other, op, type, reversed))) &&
-             haveSameDecorations(other, *instruction);
-    });
+    const auto isEqual = [&](const Instruction& other) { return haveEqualResults(other, *instruction); };
+    Instruction*& earlier = values_.find(keyOf(*instruction), isEqual);
+    const bool isLocal = instruction->is(Op::Phi) || isSameBlockOnly(*instruction);
     // One that does not dominate this block dominates none that is still to come, and can be forgotten.
     if (earlier && earlier != instruction &&
         (isLocal ? earlier->block() == block_ : flow_->dominates(earlier->block(), block_))) {

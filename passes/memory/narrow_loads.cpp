@@ -6,6 +6,7 @@
 //   %light = OpLoad %Light %p                     =>     %pk = OpAccessChain %p_u32 %p %0
 //   %kind = OpCompositeExtract %u32 %light 0             %kind = OpLoad %u32 %pk
 
+#include "analysis/all_instructions.hpp"
 #include "analysis/memory_effect.hpp"
 #include "analysis/pointer_path.hpp"
 #include "edit/builder.hpp"
@@ -71,13 +72,9 @@ class Narrowing {
   }
 
   void countUses() {
-    for (const Block* block : function_.blocks()) {
-      for (const Instruction* instruction : block->instructions()) {
-        for (const Instruction* value : instruction->values()) {
-          if (Tally* tally = tallies_.find(value)) ++tally->uses;
-        }
-      }
-    }
+    forEachUse(function_, [&](const Instruction* value) {
+      if (Tally* tally = tallies_.find(value)) ++tally->uses;
+    });
   }
 
   bool isWorthNarrowing(const Instruction& load) const {

@@ -64,6 +64,7 @@ struct Node {
 class PackFinder {
  public:
   explicit PackFinder(const Function& function) : nodes_(function.module()) {
+    nodes_.reserve(function.instructionCount());
     plan_.segments.emplace_back();
     for (const Block* block : function.blocks()) {
       for (Instruction* instruction : block->instructions()) visit(instruction);
@@ -74,10 +75,12 @@ class PackFinder {
     packEqualShapes();
     for (Tuple lanes : plan_.constructs) {
       // The last lane is often special, as in a colour or a homogeneous position.
-      if (!tryPack(lanes) && --lanes.size > 1) tryPack(lanes);
+      if (tryPack(lanes)) continue;
+      lanes.pop_back();
+      if (lanes.size() > 1) tryPack(lanes);
     }
     for (std::size_t i = 0; i < plan_.packs.size(); ++i) {  // NOLINT(modernize-loop-convert): the list grows
-      for (const Tuple& argument : std::vector(plan_.packs[i].arguments)) tryPack(argument);
+      for (const Tuple& argument : Arguments(plan_.packs[i].arguments)) tryPack(argument);
     }
     return std::move(plan_);
   }
@@ -105,11 +108,11 @@ class PackFinder {
 
   void noteConstruct(const Instruction& instruction) {
     if (!instruction.is(Op::CompositeConstruct) || !instruction.type()->isVector()) return;
-    if (instruction.operandCount() != instruction.type()->laneCount() || instruction.operandCount() > Tuple::kMostLanes)
+    if (instruction.operandCount() != instruction.type()->laneCount() || instruction.operandCount() > Tuple::capacity())
       return;
     Tuple lanes;
-    for (Instruction* lane : instruction.values()) lanes.add(lane);
-    if (lanes.size > 1) plan_.constructs.push_back(lanes);
+    for (Instruction* lane : instruction.values()) lanes.push_back(lane);
+    if (lanes.size() > 1) plan_.constructs.push_back(lanes);
   }
 
   std::uint64_t shapeOf(const Instruction* value) const {
@@ -137,25 +140,25 @@ class PackFinder {
       std::ranges::stable_sort(scalars, {}, [](const auto& scalar) { return scalar.first; });
       for (std::size_t first = 0, last = 0; first < scalars.size(); first = last) {
         while (last < scalars.size() && scalars[last].first == scalars[first].first) ++last;
-        if (last - first < 2 || last - first > Tuple::kMostLanes) continue;
+        if (last - first < 2 || last - first > Tuple::capacity()) continue;
         Tuple lanes;
-        for (std::size_t i = first; i < last; ++i) lanes.add(scalars[i].second);
+        for (std::size_t i = first; i < last; ++i) lanes.push_back(scalars[i].second);
         tryPack(lanes);
       }
     }
   }
 
   bool canJoin(const Instruction* first, const Instruction* other) const {
-    const Node a = nodes_.get(first);
-    const Node b = nodes_.get(other);
-    return b.isFree && a.segment == b.segment && a.depth == b.depth && other->is(first->op()) &&
+    const Node* a = nodes_.find(first);
+    const Node* b = nodes_.find(other);
+    return a && b && b->isFree && a->segment == b->segment && a->depth == b->depth && other->is(first->op()) &&
            other->glslOp() == first->glslOp() && other->type() == first->type() &&
            other->operandCount() == first->operandCount();
   }
 
   /// Whether the operands of `other` match those of `first` better the other way around.
   bool isMirrored(const Instruction* first, const Instruction* other) const {
-    if (!commutes(*first)) return false;
+    if (other == first || !commutes(*first)) return false;
     const auto likeness = [&](unsigned i, unsigned j) {
       const Instruction* a = first->operand(i);
       const Instruction* b = other->operand(j);
@@ -170,16 +173,17 @@ class PackFinder {
       if (!canJoin(first, lane) || std::ranges::count(lanes, lane) > 1) return false;
     }
     const std::uint32_t skipped = firstArgument(*first);
-    std::vector<Tuple> arguments(first->operandCount() - skipped);
+    Arguments arguments;
+    for (std::uint32_t i = skipped; i < first->operandCount(); ++i) arguments.push_back({});
     for (const Instruction* lane : lanes) {
       const bool mirrored = isMirrored(first, lane);
       for (std::size_t i = 0; i < arguments.size(); ++i) {
-        arguments[i].add(lane->operand(mirrored ? 1 - i : skipped + i));
-        if (arguments[i][arguments[i].size - 1]->type() != arguments[i][0]->type()) return false;
+        arguments[i].push_back(lane->operand(mirrored ? 1 - i : skipped + i));
+        if (arguments[i].back()->type() != arguments[i][0]->type()) return false;
       }
     }
     for (const Instruction* lane : lanes) nodes_[lane].isFree = false;
-    plan_.packs.push_back({lanes, std::move(arguments), nodes_[first].segment});
+    plan_.packs.push_back({lanes, arguments, nodes_[first].segment});
     return true;
   }
 

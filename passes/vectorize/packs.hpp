@@ -5,22 +5,14 @@
 namespace spvopt::vectorize {
 
 /// Two to four scalars, as the lanes of a vector.
-struct Tuple {
-  static constexpr std::uint32_t kMostLanes = 4;
-
-  std::array<Instruction*, kMostLanes> lanes{};
-  std::uint32_t size = 0;
-
-  void add(Instruction* lane) { lanes.at(size++) = lane; }
-  Instruction* operator[](std::uint32_t i) const { return lanes[i]; }
-  auto begin() const { return lanes.begin(); }
-  auto end() const { return lanes.begin() + size; }
-};
+using Tuple = InplaceVector<Instruction*, 4>;
+/// No lane-wise operation has more than three.
+using Arguments = InplaceVector<Tuple, 3>;
 
 /// Scalars that one vector instruction can compute, and its arguments.
 struct Pack {
   Tuple results;
-  std::vector<Tuple> arguments;
+  Arguments arguments;
   std::uint32_t segment;
 };
 

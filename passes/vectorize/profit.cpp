@@ -4,8 +4,8 @@
 #include <numeric>
 #include <set>
 
+#include "analysis/all_instructions.hpp"
 #include "analysis/lane_wise.hpp"
-#include "analysis/users.hpp"
 #include "ir/constants.hpp"
 #include "passes/vectorize/packs.hpp"
 
@@ -23,9 +23,8 @@ struct Home {
   std::uint32_t laneCount = 0;
   /// Its own pack, or for an extract one that reads it.
   std::uint32_t pack = kNoPack;
-  /// Uses that will read the vector in its place.
-  std::uint32_t absorbedUses = 0;
-  const Instruction* scalar = nullptr;
+  /// Its uses, less those that will read the vector in its place.
+  int remainingUses = 0;
 };
 
 class Ledger {
@@ -33,21 +32,24 @@ class Ledger {
   Ledger(const Function& function, const Plan& plan)
       : homes_(function.module()), group_(plan.packs.size()), saved_(plan.packs.size(), -1) {
     std::iota(group_.begin(), group_.end(), 0);
+    homes_.reserve(function.instructionCount());
     for (std::uint32_t pack = 0; pack < plan.packs.size(); ++pack) {
       const Tuple& results = plan.packs[pack].results;
-      for (std::uint32_t i = 0; i < results.size; ++i)
-        homes_[results[i]] = {pack + 1, false, i, results.size, pack, 0, results[i]};
+      for (std::uint32_t i = 0; i < results.size(); ++i)
+        homes_[results[i]] = {pack + 1, false, i, static_cast<std::uint32_t>(results.size()), pack};
     }
     for (const Tuple& construct : plan.constructs) addConstruct(construct);
     for (std::uint32_t pack = 0; pack < plan.packs.size(); ++pack) addArguments(plan.packs[pack], pack);
 
-    const UserIndex index(function);
+    forEachUse(function, [&](const Instruction* value) {
+      if (Home* home = homes_.find(value)) ++home->remainingUses;
+    });
     for (const Home& home : homes_.values()) {
-      if (home.pack != kNoPack && home.absorbedUses >= index.users(home.scalar).size()) add(home.pack, 1);
+      if (home.remainingUses <= 0) add(home.pack, 1);
     }
   }
 
-  bool pays(std::uint32_t pack) { return saved_[groupOf(pack)] > 0; }
+  bool pays(const Pack& pack) { return saved_[groupOf(homes_.get(pack.results[0]).pack)] > 0; }
 
  private:
   std::uint32_t groupOf(std::uint32_t pack) {
@@ -69,7 +71,7 @@ class Ledger {
     if (const Home* home = homes_.find(scalar)) return *home;
     const std::optional<ExtractedLane> lane = extractedLane(*scalar);
     if (!lane) return {};
-    return {lane->sourceHash(), lane->isNested(), lane->index, lane->vectorType->laneCount(), kNoPack, 0, scalar};
+    return {lane->sourceHash(), lane->isNested(), lane->index, lane->vectorType->laneCount()};
   }
 
   void absorb(const Instruction* scalar, std::uint32_t pack) {
@@ -77,7 +79,7 @@ class Ledger {
     if (home.vector == 0) return;
     if (home.pack == kNoPack) home.pack = pack;
     join(home.pack, pack);
-    ++home.absorbedUses;
+    --home.remainingUses;
     homes_[scalar] = home;
   }
 
@@ -85,14 +87,14 @@ class Ledger {
   std::uint32_t wholePrefix(const Tuple& lanes) const {
     const Home first = homeOf(lanes[0]);
     for (std::uint32_t i = 0; i < first.laneCount; ++i) {
-      if (i == lanes.size || homeOf(lanes[i]).vector != first.vector || homeOf(lanes[i]).lane != i) return 0;
+      if (i == lanes.size() || homeOf(lanes[i]).vector != first.vector || homeOf(lanes[i]).lane != i) return 0;
     }
     return first.laneCount;
   }
 
   /// Whether one shuffle could gather them.
   bool haveTwoSources(const Tuple& lanes) const {
-    std::vector<std::uint64_t> sources;
+    InplaceVector<std::uint64_t, Tuple::capacity()> sources;
     for (const Instruction* lane : lanes) {
       const std::uint64_t source = homeOf(lane).vector;
       if (source == 0 && !isConstant(lane)) return false;
@@ -105,10 +107,12 @@ class Ledger {
   int gather(const Tuple& lanes, std::uint32_t pack) {
     if (std::ranges::all_of(lanes, isConstant)) return 0;
     const std::uint32_t whole = wholePrefix(lanes);
-    const std::uint32_t absorbed = haveTwoSources(lanes) ? lanes.size : whole;
+    const std::uint32_t absorbed = haveTwoSources(lanes) ? lanes.size() : whole;
     for (std::uint32_t i = 0; i < absorbed; ++i) absorb(lanes[i], pack);
-    if (!gathered_.insert(lanes.lanes).second) return 0;
-    return (whole == lanes.size ? 0 : 1) + (homeOf(lanes[0]).needsExtract ? 1 : 0);
+    std::array<Instruction*, Tuple::capacity()> key{};
+    std::ranges::copy(lanes, key.begin());
+    if (!gathered_.insert(key).second) return 0;
+    return (whole == lanes.size() ? 0 : 1) + (homeOf(lanes[0]).needsExtract ? 1 : 0);
   }
 
   void addConstruct(const Tuple& lanes) {
@@ -124,7 +128,7 @@ class Ledger {
     // OpVectorTimesScalar takes one argument as it is.
     bool takesScalar = pack.results[0]->is(Op::FMul);
     for (const Tuple& argument : pack.arguments) {
-      if (takesScalar && std::ranges::count(argument, argument[0]) == argument.size) {
+      if (takesScalar && std::ranges::count(argument, argument[0]) == std::ssize(argument)) {
         takesScalar = false;
       } else {
         add(number, -gather(argument, number));
@@ -134,7 +138,7 @@ class Ledger {
 
   InstructionMap<Home> homes_;
   /// Value numbering will share equal gathers.
-  std::set<std::array<Instruction*, Tuple::kMostLanes>> gathered_;
+  std::set<std::array<Instruction*, Tuple::capacity()>> gathered_;
   std::vector<std::uint32_t> group_;
   /// By group.
   std::vector<int> saved_;
@@ -145,11 +149,7 @@ class Ledger {
 void dropUnprofitable(const Function& function, Plan& plan) {
   if (plan.packs.empty()) return;
   Ledger ledger(function, plan);
-  std::vector<Pack> kept;
-  for (std::uint32_t pack = 0; pack < plan.packs.size(); ++pack) {
-    if (ledger.pays(pack)) kept.push_back(std::move(plan.packs[pack]));
-  }
-  plan.packs = std::move(kept);
+  std::erase_if(plan.packs, [&](const Pack& pack) { return !ledger.pays(pack); });
 }
 
 }  // namespace spvopt::vectorize

@@ -25,16 +25,19 @@ void emitPack(const Pack& pack, Segment& segment) {
   Instruction* first = pack.results[0];
   Builder builder(first);
   Module& module = builder.module();
+  const auto laneCount = static_cast<std::uint32_t>(pack.results.size());
   const auto emit = [&](Op op, Type* scalar, Operands operands) {
-    return segment.members.emplace_back(builder.emit(op, vectorType(module, scalar, pack.results.size), operands));
+    return segment.members.emplace_back(builder.emit(op, vectorType(module, scalar, laneCount), operands));
   };
-  std::vector<Operand> operands(first->operands().begin(), first->operands().begin() + firstArgument(*first));
+  InplaceVector<Operand, 2 + Arguments::capacity()> operands;
+  operands.append_range(first->operands().first(firstArgument(*first)));
   for (const Tuple& lanes : pack.arguments) {
-    operands.emplace_back(
-        emit(Op::CompositeConstruct, lanes[0]->type(), std::vector<Operand>(lanes.begin(), lanes.end())));
+    InplaceVector<Operand, Tuple::capacity()> parts;
+    parts.append_range(lanes);
+    operands.push_back(emit(Op::CompositeConstruct, lanes[0]->type(), parts));
   }
   Instruction* vector = emit(first->op(), first->type(), operands);
-  for (std::uint32_t i = 0; i < pack.results.size; ++i)
+  for (std::uint32_t i = 0; i < laneCount; ++i)
     module.rewrite(pack.results[i], Op::CompositeExtract, {vector, Literal(i)});
 }
 
@@ -46,7 +49,7 @@ void reorder(const Segment& segment, Module& module, Folder& folder) {
   std::vector<Instruction*> stack(segment.members.rbegin(), segment.members.rend());
   while (!stack.empty()) {
     Instruction* member = stack.back();
-    State& state = states[member];
+    State& state = *states.find(member);
     if (state == State::Waiting) {
       state = State::Opened;
       for (Instruction* value : member->values()) {

@@ -21,4 +21,14 @@ void forEachInstruction(const Module& module, Visitor visit) {
   for (Instruction* instruction : module.section(Section::Trailing)) visit(instruction);
 }
 
+/// Visits each id operand in the blocks of a function, but not those of debug instructions.
+template <class Visit>
+void forEachUse(const Function& function, Visit visit) {
+  for (const Block* block : function.blocks()) {
+    for (const Instruction* user : block->instructions()) {
+      for (const Instruction* value : user->values()) visit(value);
+    }
+  }
+}
+
 }  // namespace spvopt

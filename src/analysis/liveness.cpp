@@ -24,15 +24,14 @@ Liveness::Liveness(const Function& function, Branches branches)
       liveTargets_(function) {
   if (branches == Branches::OnlyNeeded && function.module().isStructured() && !function.hasOneBlock())
     flow_ = controlFlowOf(function);
-  constexpr std::size_t kUsualDepth = 64;
-  pending_.reserve(kUsualDepth);
+  pending_.reserve(function.instructionCount());
   for (const Block* block : function.blocks()) markRoots(*block);
   propagate();
 }
 
 void Liveness::markRoots(const Block& block) {
   for (const Instruction* instruction : block.instructions()) {
-    if (deferLocalStore(instruction)) continue;
+    if (instruction->is(Op::Store, Op::CopyMemory) && deferLocalStore(instruction)) continue;
     const bool onlySteers = instruction->is(Op::Branch, Op::BranchConditional, Op::Switch, Op::Unreachable);
     if (onlySteers ? !flow_ || isIdleBranch(*instruction) : !isDeletable(*instruction)) mark(instruction);
   }
@@ -42,7 +41,6 @@ void Liveness::markRoots(const Block& block) {
 
 // Whatever can read a local depends on its address, so its stores are live only if the variable is.
 bool Liveness::deferLocalStore(const Instruction* store) {
-  if (!store->is(Op::Store, Op::CopyMemory)) return false;
   const Instruction* root = rootOf(store->operand(0));
   if (!root->is(Op::Variable) || root->isGlobal() || isVolatileAccess(*store)) return false;
   const Instruction* earlier = std::exchange(localStores_[root], store);
@@ -50,11 +48,11 @@ bool Liveness::deferLocalStore(const Instruction* store) {
   return true;
 }
 
-void Liveness::mark(const Instruction* instruction) {
+inline void Liveness::mark(const Instruction* instruction) {
   if (instruction->block() && live_.insert(instruction)) pending_.push_back(instruction);
 }
 
-void Liveness::markBlock(const Block* block) {
+inline void Liveness::markBlock(const Block* block) {
   if (!flow_ || std::exchange(liveBlocks_[block], true)) return;
   if (block->isLoopHeader()) pendingHeaders_.push_back(block);
   if (const Block* header = flow_->enclosingHeader(block)) pendingHeaders_.push_back(header);
@@ -89,10 +87,13 @@ void Liveness::propagate() {
     pending_.pop_back();
     const Block* block = instruction->block();
     markBlock(block);
-    if (const Instruction* store = localStores_.get(instruction)) mark(store);
+    if (instruction->is(Op::Variable, Op::Store, Op::CopyMemory)) {
+      if (const Instruction* store = localStores_.get(instruction)) mark(store);
+    }
     if (flow_ && instruction->isTerminator() && block->merge()) pendingHeaders_.push_back(block);
-    for (Instruction* value : instruction->values()) {
-      mark(instruction->is(Op::Phi) && value->is(Op::Label) ? value->asBlock()->terminator() : value);
+    for (const Instruction* value : instruction->values()) mark(value);
+    for (std::uint32_t i = 1; instruction->is(Op::Phi) && i < instruction->operandCount(); i += 2) {
+      mark(instruction->blockOperand(i)->terminator());
     }
   }
 }

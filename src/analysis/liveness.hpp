@@ -16,6 +16,7 @@ class Liveness {
 
   Liveness(const Function& function, Branches branches);
 
+  std::size_t liveCount() const { return live_.size(); }
   bool isLive(const Instruction* instruction) const { return live_.contains(instruction); }
   /// For a header: whether its construct does anything.
   bool isConstructLive(const Block* header) const { return !flow_ || liveConstructs_[header]; }

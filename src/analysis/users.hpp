@@ -5,7 +5,8 @@
 
 namespace spvopt {
 
-/// A snapshot of who uses what within one function. Debug instructions are no users, and blocks are not indexed.
+/// A snapshot of who uses what within one function. Debug instructions are no users. Globals and blocks are not
+/// indexed.
 class UserIndex {
  public:
   explicit UserIndex(const Function& function);

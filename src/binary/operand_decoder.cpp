@@ -17,13 +17,13 @@ bool hasZeroByte(std::uint32_t word) { return ((word - 0x01010101) & ~word & 0x8
 IdTable::IdTable(std::uint32_t bound, std::size_t moduleWords)
     : bound_(bound), dense_(std::min<std::size_t>(bound, moduleWords)) {}
 
-void IdTable::define(std::uint32_t id, Instruction* definition) {
+void IdTable::defineSparse(std::uint32_t id, Instruction* definition) {
   if (id == 0 || id >= bound_) {
     throw MalformedModule("id " + std::to_string(id) + " is outside the bound of " + std::to_string(bound_));
   }
-  Instruction*& place = id < dense_.size() ? dense_[id] : sparse_[id];
-  if (place) throw MalformedModule("id " + std::to_string(id) + " is defined twice");
-  place = definition;
+  if (id < dense_.size() || !sparse_.emplace(id, definition).second) {
+    throw MalformedModule("id " + std::to_string(id) + " is defined twice");
+  }
 }
 
 Instruction* IdTable::findSparse(std::uint32_t id) const {
@@ -36,11 +36,13 @@ Operands OperandDecoder::decode(const grammar::OpInfo& info, const Type* resultT
                                 std::span<const std::uint32_t> words) {
   op_ = static_cast<Op>(info.opcode);
   resultType_ = resultType;
-  words_ = words;
-  operands_.clear();
+  word_ = words.data();
+  end_ = word_ + words.size();
+  if (operands_.size() < words.size()) operands_.resize(2 * words.size());
+  operand_ = operands_.data();
   decodeAll(info.operands);
-  if (!words_.empty()) fail("has too many operands");
-  return operands_;
+  if (!isAtEnd()) fail("has too many operands");
+  return std::span<const Operand>(operands_).first(words.size());
 }
 
 // The recursion through enumerants and embedded opcodes is as deep as the grammar, not as the input.
@@ -48,9 +50,11 @@ void OperandDecoder::decodeAll(grammar::Rows specs) {
   for (const grammar::OperandSpec& spec : grammar::operands(specs)) {
     if (spec.shape == Shape::Id && spec.repeat == Repeat::One) {
       takeId();
+    } else if (spec.shape == Shape::Word && spec.repeat == Repeat::Any) {
+      while (!isAtEnd()) takeLiteral();
     } else if (spec.repeat == Repeat::Any) {
-      while (!words_.empty()) decodeOne(spec);
-    } else if (spec.repeat == Repeat::One || !words_.empty()) {
+      while (!isAtEnd()) decodeOne(spec);
+    } else if (spec.repeat == Repeat::One || !isAtEnd()) {
       decodeOne(spec);
     }
   }
@@ -87,11 +91,11 @@ void OperandDecoder::decodeEnumerant(const grammar::OperandSpec& spec, std::uint
 }
 
 void OperandDecoder::decodeExtendedInstruction() {
-  const Instruction* import = operands_.back().value();
+  const Instruction* import = operand_[-1].value();
   const std::uint32_t opcode = takeLiteral();
   if (!import->is(Op::ExtInstImport)) fail("does not name an imported instruction set");
   if (import->extSet() == ExtSet::ShaderDebugInfo || import->extSet() == ExtSet::OtherNonSemantic) {
-    while (!words_.empty()) takeId();
+    while (!isAtEnd()) takeId();
     return;
   }
   if (import != lastImport_) lastSet_ = grammar::findExtendedSet(decodeString(import->operands()));
@@ -99,7 +103,7 @@ void OperandDecoder::decodeExtendedInstruction() {
   const grammar::OpInfo* info = lastSet_ ? grammar::findExtendedOp(*lastSet_, opcode) : nullptr;
   if (!info) fail("has the unknown instruction " + std::to_string(opcode) + " of " + decodeString(import->operands()));
   decodeAll(info->operands);
-  if (!words_.empty()) fail("has too many operands");
+  if (!isAtEnd()) fail("has too many operands");
 }
 
 void OperandDecoder::decodeSpecOperation() {
@@ -116,21 +120,8 @@ void OperandDecoder::takeNumber(const Type& type) {
   for (std::uint64_t bits = 0; bits == 0 || bits < type.width(); bits += 32) takeLiteral();
 }
 
-std::uint32_t OperandDecoder::takeLiteral() {
-  const std::uint32_t word = take();
-  operands_.emplace_back(Literal(word));
-  return word;
-}
-
-std::uint32_t OperandDecoder::take() {
-  if (words_.empty()) fail("has too few operands");
-  const std::uint32_t word = words_.front();
-  words_ = words_.subspan(1);
-  return word;
-}
-
-void OperandDecoder::fail(const std::string& problem) const {
-  throw MalformedModule(std::string(opName(op_)) + " " + problem);
+void OperandDecoder::fail(std::string_view problem) const {
+  throw MalformedModule(std::string(opName(op_)) + " " + std::string(problem));
 }
 
 }  // namespace spvopt

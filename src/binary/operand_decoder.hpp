@@ -12,12 +12,19 @@ class IdTable {
  public:
   IdTable(std::uint32_t bound, std::size_t moduleWords);
 
-  void define(std::uint32_t id, Instruction* definition);
+  void define(std::uint32_t id, Instruction* definition) {
+    if (id != 0 && id < dense_.size() && !dense_[id]) {
+      dense_[id] = definition;
+    } else {
+      defineSparse(id, definition);
+    }
+  }
   Instruction* operator[](std::uint32_t id) const {
     return id < dense_.size() && dense_[id] ? dense_[id] : findSparse(id);
   }
 
  private:
+  void defineSparse(std::uint32_t id, Instruction* definition);
   Instruction* findSparse(std::uint32_t id) const;
 
   std::uint32_t bound_;
@@ -40,16 +47,27 @@ class OperandDecoder {
   void decodeExtendedInstruction();
   void decodeSpecOperation();
   void takeNumber(const Type& type);
-  void takeId() { operands_.emplace_back(ids_[take()]); }
-  std::uint32_t takeLiteral();
-  std::uint32_t take();
-  [[noreturn]] void fail(const std::string& problem) const;
+  bool isAtEnd() const { return word_ == end_; }
+  std::uint32_t take() {
+    if (isAtEnd()) fail("has too few operands");
+    return *word_++;
+  }
+  void takeId() { *operand_++ = ids_[take()]; }
+  std::uint32_t takeLiteral() {
+    const std::uint32_t word = take();
+    *operand_++ = Literal(word);
+    return word;
+  }
+  [[noreturn]] void fail(std::string_view problem) const;
 
   const IdTable& ids_;
   Op op_ = Op::Nop;
   const Type* resultType_ = nullptr;
-  std::span<const std::uint32_t> words_;
+  // Each word becomes one operand.
+  const std::uint32_t* word_ = nullptr;
+  const std::uint32_t* end_ = nullptr;
   std::vector<Operand> operands_;
+  Operand* operand_ = nullptr;
   const Instruction* lastImport_ = nullptr;
   const grammar::ExtendedSet* lastSet_ = nullptr;
 };

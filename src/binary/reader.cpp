@@ -25,17 +25,19 @@ struct RawInstruction {
   Op op() const { return static_cast<Op>(info->opcode); }
 };
 
+[[noreturn]] void refuseInstruction(std::uint32_t opcode, bool isCutOff) {
+  if (!grammar::findOp(opcode)) throw MalformedModule("unknown opcode " + std::to_string(opcode));
+  const char* problem = isCutOff ? " is cut off by the end of the module" : " has too few words";
+  throw MalformedModule(std::string(opName(static_cast<Op>(opcode))) + problem);
+}
+
 /// Takes the first instruction off `words`.
-RawInstruction takeInstruction(std::span<const std::uint32_t>& words) {
+inline RawInstruction takeInstruction(std::span<const std::uint32_t>& words) {
   const std::uint32_t opcode = words[0] & 0xFFFF;
   const std::size_t count = words[0] >> 16;
   const grammar::OpInfo* info = grammar::findOp(opcode);
-  if (!info) throw MalformedModule("unknown opcode " + std::to_string(opcode));
-  const std::size_t fixed = 1 + (info->hasType ? 1 : 0) + (info->hasResult ? 1 : 0);
-  if (count < fixed || count > words.size()) {
-    const char* problem = count < fixed ? " has too few words" : " is cut off by the end of the module";
-    throw MalformedModule(std::string(opName(static_cast<Op>(opcode))) + problem);
-  }
+  const std::size_t fixed = info ? 1 + (info->hasType ? 1 : 0) + (info->hasResult ? 1 : 0) : SIZE_MAX;
+  if (count < fixed || count > words.size()) refuseInstruction(opcode, count >= fixed);
   const RawInstruction raw{info, info->hasType ? words[1] : 0, info->hasResult ? words[fixed - 1] : 0,
                            words.subspan(fixed, count - fixed)};
   words = words.subspan(count);

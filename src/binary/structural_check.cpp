@@ -1,5 +1,7 @@
 #include "binary/structural_check.hpp"
 
+#include "ir/constants.hpp"
+
 namespace spvopt {
 namespace {
 
@@ -115,7 +117,9 @@ void StructuralCheck::checkLocal(const Instruction& instruction, const Block& bl
     for (Instruction* target : instruction.values(1)) checkTarget(target);
   } else {
     for (const Instruction* value : instruction.values()) checkValueUse(instruction, *value);
-    checkInitialValue(instruction);
+    if (instruction.is(Op::Variable) || isConstant(&instruction) || isSpecConstant(&instruction)) {
+      checkInitialValue(instruction);
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "driver/pass_manager.hpp"
+#include "edit/pass_hooks.hpp"
 #include "passes/inline/inliner.hpp"
 #include "passes/passes.hpp"
 
@@ -32,8 +33,9 @@ class FunctionPasses {
 };
 
 /// The passes that do most of the work, and leave the plain code that the others look for.
-void normalize(FunctionPasses& passes) {
+void normalize(FunctionPasses& passes, Function& function) {
   passes.run(mem2reg);
+  defragment(function);
   passes.run(simplify);
   if (passes.run(splitPhis)) passes.run(simplify);
   passes.run(eliminateDeadCode);
@@ -69,7 +71,7 @@ void cleanUp(PassManager& manager, Function& function) {
   FunctionPasses passes(manager, function);
   for (int round = 1;; ++round) {
     const std::uint64_t cfgVersion = function.cfgVersion();
-    normalize(passes);
+    normalize(passes, function);
     if (round == kMostRounds) return;
     bool changed = optimizeMemory(passes);
     if (!function.hasOneBlock()) changed |= reshapeControlFlow(passes);

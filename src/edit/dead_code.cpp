@@ -7,6 +7,7 @@ namespace spvopt {
 namespace {
 
 bool sweep(Function& function, const Liveness& liveness) {
+  if (liveness.liveCount() == function.instructionCount()) return false;
   bool changed = false;
   for (const Block* block : function.blocks()) {
     for (Instruction* instruction : block->instructions()) {

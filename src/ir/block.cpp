@@ -15,6 +15,7 @@ void Block::insert(Instruction* instruction, Instruction* position) {
   instruction->unlink();
   list_.insert(instruction, position);
   instruction->block_ = this;
+  ++function_->instructionCount_;
   if (instruction->isTerminator()) function_->noteCfgChange();
 }
 

@@ -27,7 +27,7 @@ class SuccessorRange {
 class Block : public Instruction {
  public:
   Function* function() const { return function_; }
-  /// Small, unique in the function and stable: the key of a BlockMap.
+  /// Small, unique in the function and stable within a pass: the key of a BlockMap.
   std::uint32_t number() const { return number_; }
 
   auto instructions() const { return ListRange<Instruction, Showing::AllButDebug>(list_.first()); }

@@ -25,6 +25,9 @@ class Function : public Instruction {
   /// More than the number() of any block.
   std::uint32_t blockNumberBound() const { return blockNumberBound_; }
 
+  /// Those that stand in its blocks, debug instructions included.
+  std::uint32_t instructionCount() const { return instructionCount_; }
+
   /// A new, empty block at the end.
   Block* addBlock(std::uint32_t inputId = 0);
   void moveBlockToEnd(Block* block);
@@ -46,6 +49,8 @@ class Function : public Instruction {
   std::shared_ptr<const ControlFlow>& controlFlowCache() const { return controlFlow_; }
 
  private:
+  friend class Block;
+  friend class Instruction;
   friend class Module;
   Function() = default;
 
@@ -53,6 +58,7 @@ class Function : public Instruction {
   std::vector<Instruction*> parameters_;
   InstructionList blocks_;
   std::uint32_t blockNumberBound_ = 0;
+  std::uint32_t instructionCount_ = 0;
   std::uint64_t cfgVersion_ = 0;
   std::uint64_t laidOutVersion_ = 0;
   std::uint64_t tidyVersion_ = 0;

@@ -20,6 +20,8 @@ constexpr auto kRowOfOpcode = [] {
 
 template <class Row>
 const Row* findSorted(const Row* table, Rows rows, std::uint32_t Row::*key, std::uint32_t wanted) {
+  // The common values are numbered without gaps.
+  if (wanted < rows.count && table[rows.first + wanted].*key == wanted) return &table[rows.first + wanted];
   const Row* end = table + rows.first + rows.count;
   const Row* found = std::partition_point(table + rows.first, end, [&](const Row& row) { return row.*key < wanted; });
   return found != end && found->*key == wanted ? found : nullptr;

@@ -1,17 +1,11 @@
 #include "ir/instruction.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "ir/grammar.hpp"
 #include "ir/module.hpp"
 
 namespace spvopt {
-
-Type* Instruction::asType() {
-  if (!isType()) fail("is used as a type");
-  return static_cast<Type*>(this);
-}
 
 Block* Instruction::asBlock() {
   if (!is(Op::Label)) fail("is used as a block");
@@ -71,8 +65,8 @@ void Instruction::shareAnnotations(const Instruction& other) {
   set(kIsMarkedVolatile, other.isMarkedVolatile());
 }
 
-void Instruction::unlink() {
-  if (!block_) return;
+void Instruction::leaveBlock() {
+  --block_->function()->instructionCount_;
   if (isTerminator()) block_->function()->noteCfgChange();
   block_->list_.remove(this);
   block_ = nullptr;
@@ -114,12 +108,6 @@ std::uint64_t hashOperation(Op op, const Type* type, Operands operands) {
   std::uint64_t hash = (std::uint64_t{type->index()} << 16 | static_cast<std::uint64_t>(op)) * kGoldenRatio;
   for (const Operand& operand : operands) hash = ((hash ^ hash >> 32) + operand.key()) * kGoldenRatio;
   return hash ^ hash >> 32;
-}
-
-bool isOperation(const Instruction& instruction, Op op, const Type* type, Operands operands) {
-  const Operands own = instruction.operands();
-  return instruction.is(op) && instruction.type() == type &&
-         std::equal(own.begin(), own.end(), operands.begin(), operands.end());
 }
 
 }  // namespace spvopt

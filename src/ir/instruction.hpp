@@ -50,7 +50,6 @@ class ValueRange {
 class Instruction {
  public:
   Instruction(const Instruction&) = delete;
-  Instruction& operator=(const Instruction&) = delete;
 
   Op op() const { return op_; }
   template <class... Ops>
@@ -81,7 +80,7 @@ class Instruction {
   Glsl glslOp() const { return extSet_ == ExtSet::Glsl && is(Op::ExtInst) ? Glsl{literal(1)} : Glsl::None; }
   bool isAccessChain() const { return is(Op::AccessChain, Op::InBoundsAccessChain); }
 
-  Type* asType();
+  inline Type* asType();
   Block* asBlock();
   Function* asFunction();
 
@@ -164,8 +163,12 @@ class Instruction {
   };
   bool has(Flag flag) const { return (flags_ & flag) != 0; }
   void set(Flag flag, bool on) { flags_ = on ? flags_ | flag : flags_ & ~flag; }
+  Instruction& operator=(const Instruction&) = default;  // For Module::relocate().
   Instruction* followReplacements();
-  void unlink();
+  void unlink() {
+    if (block_) leaveBlock();
+  }
+  void leaveBlock();
   static Instruction* skipDebug(Instruction* at, Instruction* Instruction::*step) {
     while (at && at->isDebug()) at = at->*step;
     return at;
@@ -198,7 +201,15 @@ inline std::uint64_t Operand::key() const { return isLiteral() ? bits_ : std::ui
 
 /// A hash of an instruction's opcode, type and operands that does not depend on addresses.
 std::uint64_t hashOperation(Op op, const Type* type, Operands operands);
-bool isOperation(const Instruction& instruction, Op op, const Type* type, Operands operands);
+
+inline bool isOperation(const Instruction& instruction, Op op, const Type* type, Operands operands) {
+  if (!instruction.is(op) || instruction.type() != type || instruction.operandCount() != operands.size()) return false;
+  const Operand* own = instruction.operands().data();
+  for (const Operand& operand : operands) {
+    if (operand != *own++) return false;
+  }
+  return true;
+}
 
 }  // namespace spvopt
 

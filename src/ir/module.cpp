@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <new>
+#include <utility>
 
 #include "ir/grammar.hpp"
 #include "ir/operation_table.hpp"
@@ -190,6 +191,43 @@ void Module::appendOperands(Instruction* instruction, Operands operands) {
   std::copy(operands.begin(), operands.end(), instruction->operands_ + instruction->operandCount_);
   instruction->operandCount_ = static_cast<std::uint32_t>(count);
   if (instruction->isTerminator() && instruction->block_) instruction->block_->function()->noteCfgChange();
+}
+
+template <class Item>
+Item* Module::relocateOne(Item* old) {
+  auto* moved = new (arena_.allocate(sizeof(Item))) Item;
+  static_cast<Instruction&>(*moved) = *old;
+  moved->operands_ = allocateOperands(old->operandCount_);
+  moved->operandCapacity_ = old->operandCount_;
+  Operand* next = moved->operands_;
+  for (const Operand& operand : old->operands()) *next++ = operand.isLiteral() ? operand : operand.value();
+  old->set(Instruction::kIsErased, true);
+  old->set(Instruction::kIsReplaced, true);
+  old->block_ = nullptr;
+  old->previous_ = moved;
+  return moved;
+}
+
+void Module::relocate(Function& function) {
+  const bool wasLaidOut = function.isLaidOut();
+  const bool wasTidy = function.isTidy();
+  function.blockNumberBound_ = 0;
+  for (Block* old : ListRange<Block>(std::exchange(function.blocks_, {}).first())) {
+    Block* block = relocateOne(old);
+    block->function_ = &function;
+    block->merge_ = old->merge_;
+    block->continueTarget_ = old->continueTarget_;
+    block->number_ = function.blockNumberBound_++;
+    function.blocks_.insert(block, nullptr);
+    for (Instruction* original : old->allInstructions()) {
+      Instruction* instruction = relocateOne(original);
+      instruction->block_ = block;
+      block->list_.insert(instruction, nullptr);
+    }
+  }
+  function.noteCfgChange();
+  if (wasLaidOut) function.markLaidOut();
+  if (wasTidy) function.markTidy();
 }
 
 void Module::prependAnnotation(Instruction* target, const Annotation& annotation) {

@@ -99,6 +99,9 @@ class Module {
   /// An empty instruction of the class that `op` calls for, with room for `capacity` operands. A function is added to
   /// the module. For the reader, which must refer to instructions before it knows their operands.
   Instruction* allocate(Op op, std::size_t capacity, std::uint32_t inputId);
+  /// Moves the blocks and instructions of `function` into one run of memory, in their order. What is left behind
+  /// counts as replaced, and the blocks get new numbers, so it can only be done between passes.
+  void relocate(Function& function);
   /// More than the index() of any instruction.
   std::uint32_t indexBound() const { return indexBound_; }
 
@@ -136,6 +139,8 @@ class Module {
   class Interner;
 
   Operand* allocateOperands(std::size_t count);
+  template <class Item>
+  Item* relocateOne(Item* old);
   void prependAnnotation(Instruction* target, const Annotation& annotation);
   void setAnnotations(Instruction* target, const std::vector<const Annotation*>& annotations);
 

@@ -8,6 +8,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "ir/inplace_vector.hpp"
+
 namespace spvopt {
 
 class Instruction;
@@ -55,6 +57,8 @@ class Operands : public std::span<const Operand> {
   Operands() = default;
   Operands(std::span<const Operand> list) : span(list) {}
   Operands(const std::vector<Operand>& list) : span(list) {}
+  template <std::size_t Capacity>
+  Operands(const InplaceVector<Operand, Capacity>& list) : span(list.begin(), list.size()) {}
   Operands(std::initializer_list<Operand> list) : span(list.begin(), list.size()) {}
 };
 

@@ -63,9 +63,10 @@ class InstructionMap {
   }
   Value& operator[](const Instruction* key) {
     if (!keys_.insert(key)) return values_[keys_.numberOf(key)];
-    if (values_.empty()) values_.reserve(kUsualSize);
+    if (values_.capacity() == 0) reserve(kUsualSize);
     return values_.emplace_back();
   }
+  void reserve(std::size_t count) { values_.reserve(count); }
   /// In the order of insertion.
   std::span<Value> values() { return values_; }
   std::size_t size() const { return values_.size(); }

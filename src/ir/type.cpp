@@ -27,6 +27,12 @@ bool isStorageOnly(const Type& type, const Module& module) {
   return type.isFloat() && type.width() == 16 && !module.hasCapability(Capability::Float16);
 }
 
+bool isStandardScalar(const Type& type) {
+  if (!type.isInt() && !type.isFloat()) return type.isBool();
+  const std::uint32_t width = type.width();
+  return width == 32 || width == 16 || width == 64 || (width == 8 && type.isInt());
+}
+
 }  // namespace
 
 Type* Type::member(std::uint32_t i) const {
@@ -57,6 +63,7 @@ void Type::computeFacts(const Module& module) {
     facts_ = kOpaque;
   }
   scalarCount_ = static_cast<std::uint32_t>(std::min(scalars, kLargestCount));
+  holdsStandardNumbers_ = isVector() || isMatrix() ? member()->holdsStandardNumbers_ : isStandardScalar(*this);
   if (!isAnyPointer()) addDecorationFacts();
 }
 

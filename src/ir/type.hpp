@@ -65,6 +65,8 @@ class Type : public Instruction {
   /// A part whose length is not a known number.
   bool hasUnknownSize() const { return hasFact(kUnknownSize); }
 
+  /// A scalar, vector or matrix of booleans, of integers of 8 to 64 bits, or of IEEE 754 floats.
+  bool holdsStandardNumbers() const { return holdsStandardNumbers_; }
   /// Numbers, booleans and pointers, in composites of known size.
   bool isPlainData() const { return !hasFact(kOpaque | kUnknownSize); }
   /// Whether a phi may choose between values of this type, whatever they are.
@@ -91,8 +93,14 @@ class Type : public Instruction {
   std::uint32_t memberCount_ = 0;
   std::uint32_t scalarCount_ = 1;
   std::uint8_t facts_ = 0;
+  bool holdsStandardNumbers_ = false;
 };
 
 inline bool Instruction::hasType() const { return !type_->is(Op::Nop); }
+
+inline Type* Instruction::asType() {
+  if (!isType()) fail("is used as a type");
+  return static_cast<Type*>(this);
+}
 
 }  // namespace spvopt

@@ -1,5 +1,6 @@
 // Extracts from any composite, and inserts, constructs and logical copies of structs, arrays and matrices.
 #include <algorithm>
+#include <cstring>
 
 #include "edit/fold/lanes.hpp"
 #include "edit/fold/site.hpp"
@@ -22,12 +23,14 @@ class Part {
   Operands operands() const { return std::span(operands_.data(), size_); }
   Operands path() const { return operands().subspan(1); }
 
-  /// Now a part of `value`, which is what the first `taken` indices lead to, or has it at `prefix`.
+  /// Now a part of `value`, which is what the first `taken` indices lead to, or has it at `prefix`. That is no view
+  /// of this part's own path.
   bool moveTo(Instruction* value, std::size_t taken, Operands prefix = {}) {
     if (size_ - taken + prefix.size() > operands_.size()) return false;
-    const Part old = *this;
     operands_[0] = value;
-    std::ranges::copy(old.path().subspan(taken), std::ranges::copy(prefix, operands_.begin() + 1).out);
+    const Operands rest = path().subspan(taken);
+    std::memmove(&operands_[1] + prefix.size(), rest.data(), rest.size_bytes());
+    for (std::size_t i = 0; i < prefix.size(); ++i) operands_[1 + i] = prefix[i];
     size_ += prefix.size() - taken;
     return true;
   }
@@ -50,6 +53,13 @@ Type* typeAt(Type* type, Operands path) {
 
 bool listsEachMember(const Instruction& value) {
   return value.is(Op::CompositeConstruct) && value.operandCount() == value.type()->memberCount();
+}
+
+/// Whether its parts may be had from somewhere else.
+bool hasEarlierParts(const Instruction& value) {
+  return value.isGlobal() ||
+         value.is(Op::CompositeExtract, Op::CompositeConstruct, Op::CompositeInsert, Op::VectorShuffle,
+                  Op::CompositeConstructReplicateEXT, Op::CopyLogical, Op::Transpose, Op::Select);
 }
 
 /// Finds the same part one instruction earlier.
@@ -104,8 +114,8 @@ Instruction* foldConstruct(const Site& site) {
     if (!extract->is(Op::CompositeExtract) || extract->operandCount() < 2) continue;
     const Operands parent = extract->operands().first(extract->operandCount() - 1);
     if (typeAt(extract->operand(0)->type(), parent.subspan(1)) != site->type()) continue;
-    std::vector<std::uint32_t> others;
-    for (std::uint32_t i = 0; i < count; ++i) {
+    InplaceVector<std::uint32_t, 2> others;
+    for (std::uint32_t i = 0; i < count && others.size() < others.capacity(); ++i) {
       if (!site->operand(i)->is(Op::Undef) && !isMemberOf(site, site->operand(i), parent, i)) others.push_back(i);
     }
     if (others.empty())
@@ -172,6 +182,7 @@ Instruction* foldCopyLogical(const Site& site) {
 }  // namespace
 
 Instruction* foldExtract(const Site& site) {
+  if (site->operandCount() > 1 && !hasEarlierParts(*site->operand(0))) return nullptr;
   if (site->operandCount() > kLongestPath || site->operand(0)->type()->containsStorageOnly()) return nullptr;
   const Part part = origin(site, Part(site->operands()));
   Instruction* whole = part.whole();

@@ -176,7 +176,7 @@ Instruction* Folder::applyOneRule(Instruction* instruction) {
     Instruction* constant = evaluate(instruction->op(), instruction->type(), instruction->operands(), instruction);
     if (constant) return constant;
   }
-  if (!hasPlainDecorations(*instruction)) return nullptr;
+  if (instruction->isDecorated() && !hasPlainDecorations(*instruction)) return nullptr;
   const Site site(module_, *this, instruction);
   if (instruction->is(Op::CopyObject)) return site.forward(instruction->operand(0));
   if (instruction->type()->containsStorageOnly()) return nullptr;

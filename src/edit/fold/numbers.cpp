@@ -63,14 +63,6 @@ bool isSubnormal(std::uint64_t bits, std::uint32_t width) {
   return magnitude != 0 && magnitude <= onesOf(width == 64 ? 52 : width == 32 ? 23 : kHalfFractionBits);
 }
 
-bool isNumeric(Type* type) {
-  const Type* scalar = scalarOf(type);
-  if (type->scalarCount() > Numbers::kCapacity || type->hasUnknownSize()) return false;
-  if (!scalar->isInt() && !scalar->isFloat()) return scalar->isBool();
-  const std::uint32_t width = scalar->width();
-  return width == 32 || width == 16 || width == 64 || (width == 8 && scalar->isInt());
-}
-
 std::optional<Numbers> zerosOf(Type* type) {
   if (!isNumeric(type)) return std::nullopt;
   const Type* scalar = scalarOf(type);

@@ -36,7 +36,9 @@ struct Numbers {
 };
 
 /// Whether Numbers can hold a value of `type`. It cannot hold a bfloat16, for one.
-bool isNumeric(Type* type);
+inline bool isNumeric(const Type* type) {
+  return type->holdsStandardNumbers() && type->scalarCount() <= Numbers::kCapacity;
+}
 /// Zeros in the shape of `type`, if that is numeric.
 std::optional<Numbers> zerosOf(Type* type);
 /// The scalars of a constant. What is undefined reads as zero.

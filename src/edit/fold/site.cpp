@@ -33,10 +33,7 @@ bool haveSameIntegerShape(Type* a, Type* b) {
 
 Pair Pair::constantLast() const { return isConstant(left) ? swapped() : *this; }
 
-bool Site::seesThrough(const Instruction* value) const {
-  // Unreachable code may refer to itself.
-  if (value == at_) return false;
-  if (!value->isDecorated() && !at_->isDecorated()) return true;
+bool Site::seesThroughDecorations(const Instruction* value) const {
   if (value->hasDecoration(Decoration::NonUniform) && !at_->hasDecoration(Decoration::NonUniform)) return false;
   if (value->hasDecoration(Decoration::NoContraction)) return false;
   const bool onlyMovesData =

@@ -20,7 +20,10 @@ class Site {
 
   /// Whether a rule may use the operands of `value` in its place. It may not if that would lose a decoration, or
   /// would do work of full precision in an instruction of relaxed precision.
-  bool seesThrough(const Instruction* value) const;
+  bool seesThrough(const Instruction* value) const {
+    // Unreachable code may refer to itself.
+    return value != at_ && ((!value->isDecorated() && !at_->isDecorated()) || seesThroughDecorations(value));
+  }
   template <class... Ops>
   bool sees(const Instruction* value, Ops... ops) const {
     return value->is(ops...) && seesThrough(value);
@@ -36,6 +39,8 @@ class Site {
   Instruction* become(Op op, Operands operands) const;
 
  private:
+  bool seesThroughDecorations(const Instruction* value) const;
+
   Module& module_;
   Folder& folder_;
   Instruction* at_;

@@ -24,8 +24,9 @@ Lane trace(const Site& site, Lane lane, unsigned steps) {
         lane.scalar->operandCount() == 2 && lane.scalar->operand(0)->type()->isVector()) {
       lane = {lane.scalar, lane.scalar->operand(0), lane.scalar->literal(1)};
     }
-    if (Instruction* constant = lane.vector ? constantMember(site.module(), lane.vector, lane.index) : nullptr)
-      lane = {constant};
+    if (lane.vector && lane.vector->isGlobal()) {
+      if (Instruction* constant = constantMember(site.module(), lane.vector, lane.index)) lane = {constant};
+    }
     if (lane.scalar && lane.scalar->is(Op::Undef)) return {};
     if (steps == 0 || !lane.vector || !movesLanes(*lane.vector) || !site.seesThrough(lane.vector)) return lane;
     const Lane source = sourceOfLane(*lane.vector, lane.index);
@@ -42,7 +43,7 @@ bool follows(Lanes lanes, const Instruction* vector, std::size_t except = ~std::
 }
 
 /// The operands that a lane-moving instruction should have; none if it cannot do the job.
-using Plan = std::vector<Operand>;
+using Plan = InplaceVector<Operand, Numbers::kCapacity + 2>;
 
 Plan planConstruct(const Site& site, Lanes lanes, bool allowExtracts) {
   Plan parts;
@@ -50,12 +51,12 @@ Plan planConstruct(const Site& site, Lanes lanes, bool allowExtracts) {
     const Lane& lane = lanes[i];
     const std::size_t run = lane.vector ? lane.vector->type()->laneCount() : 0;
     if (run > 1 && run < lanes.size() && run <= lanes.size() - i && follows(lanes.subspan(i, run), lane.vector)) {
-      parts.emplace_back(lane.vector);
+      parts.push_back(lane.vector);
       i += run;
       continue;
     }
     if (lane.vector && (!allowExtracts || !lane.scalar)) return {};
-    parts.emplace_back(lane.scalar ? lane.scalar : undefValue(site.module(), site->type()->member()));
+    parts.push_back(lane.scalar ? lane.scalar : undefValue(site.module(), site->type()->member()));
     ++i;
   }
   return parts;
@@ -63,11 +64,13 @@ Plan planConstruct(const Site& site, Lanes lanes, bool allowExtracts) {
 
 /// From up to two vectors, of which one may be made here of the constant lanes.
 Plan planShuffle(const Site& site, Lanes lanes) {
-  std::vector<Instruction*> sources;
+  InplaceVector<Instruction*, 2> sources;
   std::optional<Numbers> constants;
   for (std::size_t i = 0; i < lanes.size(); ++i) {
     if (lanes[i].vector) {
-      if (std::ranges::find(sources, lanes[i].vector) == sources.end()) sources.push_back(lanes[i].vector);
+      if (std::ranges::find(sources, lanes[i].vector) != sources.end()) continue;
+      if (sources.size() == sources.capacity()) return {};
+      sources.push_back(lanes[i].vector);
     } else if (lanes[i].scalar) {
       const std::optional<std::uint64_t> bits = constantBits(lanes[i].scalar);
       if (!constants) constants = zerosOf(site->type());
@@ -81,7 +84,7 @@ Plan planShuffle(const Site& site, Lanes lanes) {
   for (std::uint32_t i = 0; i < lanes.size(); ++i) {
     const Lane& lane = lanes[i];
     const std::uint32_t fromVector = lane.index + (lane.vector == sources[0] ? 0 : second);
-    plan.emplace_back(Literal(lane.vector ? fromVector : lane.scalar ? second + i : 0));
+    plan.push_back(Literal(lane.vector ? fromVector : lane.scalar ? second + i : 0));
   }
   return plan;
 }
