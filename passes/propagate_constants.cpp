@@ -55,8 +55,8 @@ class ConstantPropagation {
   bool hasCandidate() const {
     for (const Block* block : flow_->blocks()) {
       if (!block->hasPhis() || !isLoopEntry(block)) continue;
-      for (const Instruction* phi : block->phis()) {
-        if (constants_.get(phi) != phi && mayStayConstant(*phi)) return true;
+      for (Instruction* phi : block->phis()) {
+        if ((!exits_[block].isVisited || stateOf(phi) != phi) && mayStayConstant(*phi)) return true;
       }
     }
     return false;
@@ -72,8 +72,8 @@ class ConstantPropagation {
     return hasConstant;
   }
 
-  /// Null: not reached yet. A constant: that so far. The value itself: it varies.
-  Instruction* stateOf(Instruction* value) const { return value->block() ? constants_.get(value) : value; }
+  /// For a value that a sweep has reached: the constant that it has been so far, or itself if it varies.
+  Instruction* stateOf(Instruction* value) const { return constants_.get(value, value); }
 
   bool isTaken(const Block* from, const Block* to) const {
     return exits_[from].isVisited && (!exits_[from].onlyTarget || exits_[from].onlyTarget == to);
@@ -84,7 +84,7 @@ class ConstantPropagation {
     for (std::uint32_t i = 0; i < phi->operandCount(); i += 2) {
       if (!isTaken(phi->blockOperand(i + 1), phi->block()) || phi->operand(i)->is(Op::Undef)) continue;
       Instruction* state = stateOf(phi->operand(i));
-      if (!state || !isConstant(state) || (result && result != state)) return phi;
+      if (!isConstant(state) || (result && result != state)) return phi;
       result = state;
     }
     return result ? result : phi;
@@ -93,13 +93,12 @@ class ConstantPropagation {
   Instruction* evaluate(Instruction* instruction) {
     if (instruction->is(Op::Phi)) return meet(instruction);
     bool dependsOnAssumption = false;
+    for (Instruction* value : instruction->values()) dependsOnAssumption |= stateOf(value) != value;
+    if (!dependsOnAssumption || !isMergeable(*instruction)) return instruction;
     operands_.clear();
     for (const Operand& operand : instruction->operands()) {
-      Instruction* state = operand.isLiteral() ? nullptr : stateOf(operand.value());
-      dependsOnAssumption |= state && state != operand.value();
-      operands_.push_back(state ? state : operand);
+      operands_.push_back(operand.isLiteral() ? operand : stateOf(operand.value()));
     }
-    if (!dependsOnAssumption || !isMergeable(*instruction)) return instruction;
     Instruction* result = folder_.evaluate(instruction->op(), instruction->type(), operands_, instruction);
     return result && isConstant(result) ? result : instruction;
   }
@@ -109,10 +108,11 @@ class ConstantPropagation {
       if (!exits_[block].runs) continue;
       for (Instruction* instruction : block->instructions()) {
         if (!instruction->hasType()) continue;
-        const Instruction* before = constants_.get(instruction);
-        if (before == instruction) continue;
-        Instruction* now = evaluate(instruction);
-        constants_[instruction] = before && before != now ? instruction : now;
+        if (!exits_[block].isVisited) {
+          if (Instruction* state = evaluate(instruction); state != instruction) constants_[instruction] = state;
+        } else if (stateOf(instruction) != instruction && stateOf(instruction) != evaluate(instruction)) {
+          constants_[instruction] = instruction;
+        }
       }
       followBranch(block);
     }
@@ -131,7 +131,7 @@ class ConstantPropagation {
       if (!exits_[block].runs) continue;
       if (!exits_[block].isVisited) return true;
       for (Instruction* phi : block->phis()) {
-        if (constants_.get(phi) != phi && meet(phi) != constants_.get(phi)) return true;
+        if (stateOf(phi) != phi && meet(phi) != stateOf(phi)) return true;
       }
     }
     return false;
@@ -141,7 +141,7 @@ class ConstantPropagation {
     bool changed = false;
     for (const Block* block : flow_->blocks()) {
       for (Instruction* instruction : block->instructions()) {
-        Instruction* state = constants_.get(instruction, instruction);
+        Instruction* state = stateOf(instruction);
         if (state == instruction) continue;
         instruction->replaceWith(state);
         changed = true;
@@ -152,7 +152,7 @@ class ConstantPropagation {
 
   std::shared_ptr<const ControlFlow> flow_;
   Folder folder_;
-  InstructionMap<Instruction*> constants_;
+  InstructionMap<Instruction*> constants_;  // Only of the values that were constant when first reached.
   BlockMap<Exits> exits_;
   std::vector<Operand> operands_;
 };

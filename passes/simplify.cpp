@@ -74,9 +74,10 @@ OperationTable::Key keyOf(const Instruction& instruction) {
   std::uint64_t hash = 0;
   std::uint32_t youngest = 0;
   for (const Operand& operand : instruction.operands()) {
-    const std::uint64_t key = operand.key() * kOddMultiplier;
+    const Instruction* value = operand.isLiteral() ? nullptr : operand.value();
+    const std::uint64_t key = (value ? value->index() : ~std::uint64_t{operand.word()}) * kOddMultiplier;
     hash = hash * weightOfOrder + (key ^ key >> 32);
-    if (!operand.isLiteral() && !operand.value()->isGlobal()) youngest = std::max(youngest, operand.value()->index());
+    if (value && !value->isGlobal()) youngest = std::max(youngest, value->index());
   }
   hash = (hash + (std::uint64_t{instruction.type()->index()} << 16 | Literal(instruction.op()).word)) * kOddMultiplier;
   hash ^= hash >> 32;
@@ -161,13 +162,14 @@ class Simplifier {
 
   void applyFacts(Instruction* user) {
     if (conditions_.isEmpty()) return;
-    for (std::uint32_t i = 0; i < user->operandCount(); ++i) {
-      if (user->operands()[i].isLiteral()) continue;
-      setOperand(user, i, refine(user->operand(i), [&](const Instruction* c) { return conditions_.in(block_, c); }));
+    for (const Operand& operand : user->operands()) {
+      if (operand.isLiteral() || !(operand.value()->type()->isBool() || operand.value()->is(Op::Select))) continue;
+      setOperand(user, &operand - user->operands().data(),
+                 refine(operand.value(), [&](const Instruction* c) { return conditions_.in(block_, c); }));
     }
   }
 
-  void setOperand(Instruction* user, std::uint32_t i, Instruction* value) {
+  void setOperand(Instruction* user, std::size_t i, Instruction* value) {
     const Instruction* old = user->operand(i);
     if (value == old || old->hasDecoration(Decoration::NonUniform)) return;
     user->setOperand(i, value);

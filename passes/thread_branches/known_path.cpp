@@ -24,6 +24,7 @@ Instruction* KnownPath::lookUp(const std::vector<Binding>& bindings, Instruction
 
 Instruction* KnownPath::evaluate(Folder& folder, const Instruction& instruction) const {
   std::vector<Operand> operands;
+  operands.reserve(instruction.operandCount());
   for (const Operand& operand : instruction.operands()) {
     operands.push_back(operand.isLiteral() ? operand : lookUp(constants_, operand.value()));
   }

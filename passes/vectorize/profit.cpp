@@ -2,7 +2,6 @@
 // its arguments must be gathered and its results extracted; it is between packs that those cancel.
 #include <algorithm>
 #include <numeric>
-#include <set>
 
 #include "analysis/all_instructions.hpp"
 #include "analysis/lane_wise.hpp"
@@ -30,7 +29,10 @@ struct Home {
 class Ledger {
  public:
   Ledger(const Function& function, const Plan& plan)
-      : homes_(function.module()), group_(plan.packs.size()), saved_(plan.packs.size(), -1) {
+      : homes_(function.module()),
+        latestGather_(function.module()),
+        group_(plan.packs.size()),
+        saved_(plan.packs.size(), -1) {
     std::iota(group_.begin(), group_.end(), 0);
     homes_.reserve(function.instructionCount());
     for (std::uint32_t pack = 0; pack < plan.packs.size(); ++pack) {
@@ -75,19 +77,24 @@ class Ledger {
   }
 
   void absorb(const Instruction* scalar, std::uint32_t pack) {
-    Home home = homeOf(scalar);
-    if (home.vector == 0) return;
-    if (home.pack == kNoPack) home.pack = pack;
-    join(home.pack, pack);
-    --home.remainingUses;
-    homes_[scalar] = home;
+    Home* home = homes_.find(scalar);
+    if (!home) {
+      const Home found = homeOf(scalar);
+      if (found.vector == 0) return;
+      home = &(homes_[scalar] = found);
+      home->pack = pack;
+    }
+    join(home->pack, pack);
+    --home->remainingUses;
   }
 
   /// How many of the first lanes are all the lanes of one vector, in order.
   std::uint32_t wholePrefix(const Tuple& lanes) const {
     const Home first = homeOf(lanes[0]);
     for (std::uint32_t i = 0; i < first.laneCount; ++i) {
-      if (i == lanes.size() || homeOf(lanes[i]).vector != first.vector || homeOf(lanes[i]).lane != i) return 0;
+      if (i == lanes.size()) return 0;
+      const Home home = i == 0 ? first : homeOf(lanes[i]);
+      if (home.vector != first.vector || home.lane != i) return 0;
     }
     return first.laneCount;
   }
@@ -103,15 +110,27 @@ class Ledger {
     return sources.size() <= 2;
   }
 
+  /// Value numbering will share equal gathers. Those that start with one lane are few, and only the latest count.
+  bool isFirstGather(const Tuple& lanes) {
+    constexpr int kLongestSearch = 16;
+    const Instruction* key = *std::ranges::find_if_not(lanes, isConstant);
+    std::uint32_t& latest = latestGather_[key];
+    std::uint32_t at = latest;
+    for (int step = 0; at != 0 && step < kLongestSearch; ++step, at = gathers_[at - 1].earlier) {
+      if (std::ranges::equal(*gathers_[at - 1].lanes, lanes)) return false;
+    }
+    gathers_.push_back({&lanes, latest});
+    latest = static_cast<std::uint32_t>(gathers_.size());
+    return true;
+  }
+
   /// Returns the instructions that it takes to have `lanes` as a vector.
   int gather(const Tuple& lanes, std::uint32_t pack) {
     if (std::ranges::all_of(lanes, isConstant)) return 0;
     const std::uint32_t whole = wholePrefix(lanes);
-    const std::uint32_t absorbed = haveTwoSources(lanes) ? lanes.size() : whole;
+    const std::uint32_t absorbed = whole == lanes.size() || haveTwoSources(lanes) ? lanes.size() : whole;
     for (std::uint32_t i = 0; i < absorbed; ++i) absorb(lanes[i], pack);
-    std::array<Instruction*, Tuple::capacity()> key{};
-    std::ranges::copy(lanes, key.begin());
-    if (!gathered_.insert(key).second) return 0;
+    if (!isFirstGather(lanes)) return 0;
     return (whole == lanes.size() ? 0 : 1) + (homeOf(lanes[0]).needsExtract ? 1 : 0);
   }
 
@@ -137,8 +156,13 @@ class Ledger {
   }
 
   InstructionMap<Home> homes_;
-  /// Value numbering will share equal gathers.
-  std::set<std::array<Instruction*, Tuple::capacity()>> gathered_;
+  // A list for each first lane. Links count from 1.
+  struct Gather {
+    const Tuple* lanes;
+    std::uint32_t earlier;
+  };
+  std::vector<Gather> gathers_;
+  InstructionMap<std::uint32_t> latestGather_;
   std::vector<std::uint32_t> group_;
   /// By group.
   std::vector<int> saved_;

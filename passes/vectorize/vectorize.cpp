@@ -19,32 +19,52 @@ namespace {
 
 using namespace vectorize;
 
-/// Gathers the arguments, computes the vector, and turns the scalars into its extracts. Folding cancels the gathers
-/// against the extracts of other packs. The new instructions are not yet in a valid order.
-void emitPack(const Pack& pack, Segment& segment) {
+/// The vector that has just these lanes, in order, or null.
+Instruction* wholeVectorOf(const Tuple& lanes) {
+  Instruction* vector = lanes[0]->is(Op::CompositeExtract) ? lanes[0]->operand(0) : nullptr;
+  if (!vector || vector->type()->laneCount() != lanes.size()) return nullptr;
+  for (std::uint32_t i = 0; i < lanes.size(); ++i) {
+    const Instruction& lane = *lanes[i];
+    if (!lane.is(Op::CompositeExtract) || lane.isDecorated() || lane.operand(0) != vector || lane.literal(1) != i)
+      return nullptr;
+  }
+  return vector;
+}
+
+Instruction* emitVector(Builder builder, Segment& segment, Op op, const Tuple& like, Operands operands) {
+  Type* type = vectorType(builder.module(), like[0]->type(), static_cast<std::uint32_t>(like.size()));
+  return segment.members.emplace_back(builder.emit(op, type, operands));
+}
+
+/// Adds the vector operation, still with the first scalar's arguments, and turns the scalars into its extracts.
+Instruction* emitOperation(const Pack& pack, Segment& segment) {
   Instruction* first = pack.results[0];
   Builder builder(first);
-  Module& module = builder.module();
-  const auto laneCount = static_cast<std::uint32_t>(pack.results.size());
-  const auto emit = [&](Op op, Type* scalar, Operands operands) {
-    return segment.members.emplace_back(builder.emit(op, vectorType(module, scalar, laneCount), operands));
-  };
-  InplaceVector<Operand, 2 + Arguments::capacity()> operands;
-  operands.append_range(first->operands().first(firstArgument(*first)));
+  Instruction* vector = emitVector(builder, segment, first->op(), pack.results, first->operands());
+  for (std::uint32_t i = 0; i < pack.results.size(); ++i)
+    builder.module().rewrite(pack.results[i], Op::CompositeExtract, {vector, Literal(i)});
+  return vector;
+}
+
+/// Folding will turn the constructs into shuffles where it can. The new instructions are not yet in a valid order.
+void gatherArguments(const Pack& pack, Instruction* operation, Segment& segment) {
+  std::uint32_t next = firstArgument(*operation);
   for (const Tuple& lanes : pack.arguments) {
-    InplaceVector<Operand, Tuple::capacity()> parts;
-    parts.append_range(lanes);
-    operands.push_back(emit(Op::CompositeConstruct, lanes[0]->type(), parts));
+    Instruction* vector = wholeVectorOf(lanes);
+    if (!vector) {
+      InplaceVector<Operand, Tuple::capacity()> parts;
+      parts.append_range(lanes);
+      vector = emitVector(Builder(operation), segment, Op::CompositeConstruct, lanes, parts);
+    }
+    operation->setOperand(next++, vector);
   }
-  Instruction* vector = emit(first->op(), first->type(), operands);
-  for (std::uint32_t i = 0; i < laneCount; ++i)
-    module.rewrite(pack.results[i], Op::CompositeExtract, {vector, Literal(i)});
 }
 
 /// Moves the members to the segment's end, each after its operands and otherwise in their old order, and folds them.
 void reorder(const Segment& segment, Module& module, Folder& folder) {
   enum class State : std::uint8_t { Placed, Waiting, Opened };
   InstructionMap<State> states(module);
+  states.reserve(segment.members.size());
   for (const Instruction* member : segment.members) states[member] = State::Waiting;
   std::vector<Instruction*> stack(segment.members.rbegin(), segment.members.rend());
   while (!stack.empty()) {
@@ -72,8 +92,12 @@ bool vectorizeScalars(Function& function, PassContext& /*context*/) {
   if (plan.packs.empty()) return false;
 
   std::vector<bool> touched(plan.segments.size());
-  for (const Pack& pack : plan.packs) {
-    emitPack(pack, plan.segments[pack.segment]);
+  std::vector<Instruction*> operations;
+  operations.reserve(plan.packs.size());
+  for (const Pack& pack : plan.packs) operations.push_back(emitOperation(pack, plan.segments[pack.segment]));
+  for (std::size_t i = 0; i < plan.packs.size(); ++i) {
+    const Pack& pack = plan.packs[i];
+    gatherArguments(pack, operations[i], plan.segments[pack.segment]);
     touched[pack.segment] = true;
   }
   Folder folder(function.module());

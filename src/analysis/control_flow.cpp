@@ -4,97 +4,235 @@
 
 namespace spvopt {
 
-ControlFlow::ControlFlow(const Function& function) : version_(function.cfgVersion()), info_(function) {
-  markReachable(function);
-  orderBlocks(function);
-  findPredecessors(function);
-  if (function.module().isStructured()) findConstructs();
-  findDominators();
-}
+/// Blocks may lie far apart in memory, so it reads each once, and then works on their numbers and positions alone.
+class ControlFlow::Solver {
+ public:
+  Solver(ControlFlow& flow, const Function& function)
+      : flow_(flow), info_(flow.info_), function_(function), nodes_(function.blockNumberBound()) {}
 
-void ControlFlow::markReachable(const Function& function) {
-  std::vector<const Block*> pending{function.entry()};
-  info_[function.entry()].reachable = true;
-  while (!pending.empty()) {
-    const Block* block = pending.back();
-    pending.pop_back();
-    for (const Block* successor : block->successors()) {
-      if (!std::exchange(info_[successor].reachable, true)) pending.push_back(successor);
-    }
+  void run() {
+    readEdges();
+    markReachable();
+    orderBlocks();
+    findPredecessors();
+    if (function_.module().isStructured()) findConstructs();
+    findDominators();
   }
-}
 
-// A depth-first search that enters a header's merge block first, then its continue target, then its successors from
-// last to first. Reversing the order in which it finishes blocks gives the structured order.
-void ControlFlow::orderBlocks(const Function& function) {
-  struct Step {
-    Block* block;
-    bool finishes;
+ private:
+  using Number = std::uint32_t;
+
+  struct Node {
+    Block* block = nullptr;
+    std::uint32_t firstEdge = 0;
+    std::uint32_t edgeCount = 0;
+    Number merge = kNowhere;
+    Number continueTarget = kNowhere;
+    /// The last source that was listed as its predecessor.
+    Number lastSource = kNowhere;
+    bool isSwitch = false;
+    bool isReachable = false;
   };
-  constexpr std::uint32_t kSeen = 0;
-  const bool structured = function.module().isStructured();
-  layout_.reserve(function.blockNumberBound());
-  std::vector<Step> steps{{function.entry(), false}};
-  while (!steps.empty()) {
-    const auto [block, finishes] = steps.back();
-    steps.pop_back();
-    if (finishes) layout_.push_back(block);
-    if (finishes || std::exchange(info_[block].position, kSeen) == kSeen) continue;
-    steps.push_back({block, true});
-    if (!isReachable(block)) continue;
-    for (Block* successor : block->successors()) steps.push_back({successor, false});
-    for (Block* named : {block->continueTarget(), block->merge()}) {
-      if (named && (structured || !isReachable(named))) steps.push_back({named, false});
+
+  Number note(Block* block) {
+    if (!block) return kNowhere;
+    nodes_[block->number()].block = block;
+    return block->number();
+  }
+
+  void readEdges() {
+    targets_.reserve(2 * nodes_.size());
+    for (Block* block : function_.blocks()) {
+      Node& node = nodes_[note(block)];
+      node.firstEdge = static_cast<std::uint32_t>(targets_.size());
+      for (Block* successor : block->successors()) targets_.push_back(note(successor));
+      node.edgeCount = static_cast<std::uint32_t>(targets_.size()) - node.firstEdge;
+      node.merge = note(block->merge());
+      node.continueTarget = note(block->continueTarget());
+      node.isSwitch = node.edgeCount > 0 && block->terminator()->is(Op::Switch);
     }
   }
-  std::reverse(layout_.begin(), layout_.end());
-  reachable_.reserve(layout_.size());
-  for (std::uint32_t i = 0; i < layout_.size(); ++i) {
-    info_[layout_[i]].position = i;
-    if (isReachable(layout_[i])) reachable_.push_back(layout_[i]);
-  }
-}
 
-// Reachable predecessors come first, in structured order.
-void ControlFlow::findPredecessors(const Function& function) {
-  Grouped<Block*>::Entries edges;
-  edges.reserve(2 * layout_.size());
-  BlockMap<const Block*> lastPredecessor(function);
-  const auto addEdges = [&](Block* block) {
-    for (const Block* successor : block->successors()) {
-      if (std::exchange(lastPredecessor[successor], block) != block) edges.emplace_back(successor->number(), block);
+  std::span<const Number> targetsOf(const Node& node) const {
+    return {targets_.data() + node.firstEdge, node.edgeCount};
+  }
+
+  void markReachable() {
+    stack_.reserve(nodes_.size());
+    stack_.push_back(function_.entry()->number());
+    nodes_[stack_.back()].isReachable = true;
+    while (!stack_.empty()) {
+      const Node& node = nodes_[stack_.back()];
+      stack_.pop_back();
+      for (const Number target : targetsOf(node)) {
+        if (!std::exchange(nodes_[target].isReachable, true)) stack_.push_back(target);
+      }
     }
-  };
-  for (Block* block : reachable_) addEdges(block);
-  for (Block* block : function.blocks()) {
-    if (!isReachable(block)) addEdges(block);
   }
-  predecessors_ = {function.blockNumberBound(), edges};
-}
 
-void ControlFlow::findConstructs() {
-  Block* open = nullptr;
-  for (Block* block : layout_) {
-    while (open && !contains(open, block)) open = enclosingHeader(open);
+  // A depth-first search that enters a header's merge block first, then its continue target, then its successors from
+  // last to first. Reversing the order in which it finishes blocks gives the structured order.
+  void orderBlocks() {
+    constexpr Number kFinishes = Number{1} << 31;
+    constexpr Position kSeen = 0;
+    const bool structured = function_.module().isStructured();
+    std::vector<Position>& positions = flow_.positions_;
+    order_.reserve(nodes_.size());
+    stack_.push_back(function_.entry()->number());
+    while (!stack_.empty()) {
+      const Number step = stack_.back();
+      if (step >= kFinishes || std::exchange(positions[step], kSeen) == kSeen) {
+        if (step >= kFinishes) order_.push_back(step - kFinishes);
+        stack_.pop_back();
+        continue;
+      }
+      stack_.back() += kFinishes;
+      const Node& node = nodes_[step];
+      if (!node.isReachable) continue;
+      for (const Number target : targetsOf(node)) stack_.push_back(target);
+      for (const Number named : {node.continueTarget, node.merge}) {
+        if (named != kNowhere && (structured || !nodes_[named].isReachable)) stack_.push_back(named);
+      }
+    }
+    std::ranges::reverse(order_);
+
+    info_.resize(order_.size() + 1);
+    flow_.layout_.reserve(order_.size());
+    flow_.reachable_.reserve(order_.size());
+    for (Position at = 0; at < order_.size(); ++at) {
+      const Node& node = nodes_[order_[at]];
+      positions[order_[at]] = at;
+      info_[at].isReachable = node.isReachable;
+      flow_.layout_.push_back(node.block);
+      if (node.isReachable) flow_.reachable_.push_back(node.block);
+    }
+  }
+
+  // Reachable predecessors come first, in structured order.
+  void findPredecessors() {
+    Grouped<Number>::Entries edges;
+    edges.reserve(targets_.size());
+    std::size_t edgesRead = 0;
+    const auto addEdges = [&](Number source) {
+      edgesRead += nodes_[source].edgeCount;
+      for (const Number target : targetsOf(nodes_[source])) {
+        if (std::exchange(nodes_[target].lastSource, source) != source) edges.emplace_back(target, source);
+      }
+    };
+    for (const Number source : order_) {
+      if (nodes_[source].isReachable) addEdges(source);
+    }
+    for (ListRange<Block> rest = function_.blocks(); edgesRead < targets_.size(); ++rest) {
+      if (!nodes_[(*rest)->number()].isReachable) addEdges((*rest)->number());
+    }
+    sources_ = {nodes_.size(), edges};
+    flow_.predecessors_ = sources_.transformed([&](Number source) { return nodes_[source].block; });
+  }
+
+  void findConstructs() {
+    Position open = kNowhere;
+    for (Position at = 0; at < order_.size(); ++at) {
+      while (open != kNowhere && at - open >= info_[open].constructSize) open = info_[open].header;
+      if (open != kNowhere) enclose(at, open);
+      const Node& node = nodes_[order_[at]];
+      if (node.merge == kNowhere || !node.isReachable) continue;
+      const Position merge = flow_.positions_[node.merge];
+      if (merge <= at || info_[merge].mergeOf != kNowhere) {
+        node.block->fail("has a merge block that does not close its construct");
+      }
+      info_[at].constructSize = merge - at;
+      info_[merge].mergeOf = at;
+      if (node.continueTarget != kNowhere) info_[flow_.positions_[node.continueTarget]].continueOf = at;
+      if (node.continueTarget == order_[at]) info_[at].isInContinue = true;
+      open = at;
+    }
+  }
+
+  void enclose(Position block, Position header) {
+    const Node& node = nodes_[order_[header]];
+    const bool isLoop = node.continueTarget != kNowhere;
+    const BlockInfo& outer = info_[header];
     BlockInfo& info = info_[block];
-    if (open) {
-      const BlockInfo& outer = info_[open];
-      info.header = open;
-      info.loop = open->isLoopHeader() ? open : outer.loop;
-      info.breakable = open->isLoopHeader() || open->terminator()->is(Op::Switch) ? open : outer.breakable;
-      info.inContinue =
-          outer.inContinue || (open->isLoopHeader() && position(block) >= position(open->continueTarget()));
-    }
-    if (!block->merge() || !info.reachable) continue;
-    if (position(block->merge()) <= info.position || headerMergingAt(block->merge())) {
-      block->fail("has a merge block that does not close its construct");
-    }
-    info.constructSize = position(block->merge()) - info.position;
-    info_[block->merge()].mergeOf = block;
-    if (block->isLoopHeader()) info_[block->continueTarget()].continueOf = block;
-    if (block->continueTarget() == block) info.inContinue = true;
-    open = block;
+    info.header = header;
+    info.loop = isLoop ? header : outer.loop;
+    info.breakable = isLoop || node.isSwitch ? header : outer.breakable;
+    info.isInContinue = outer.isInContinue || (isLoop && block >= flow_.positions_[node.continueTarget]);
   }
+
+  void findDominators() {
+    refineDominators();
+    numberDominatorTree();
+    // The first round ignores backward edges, which is exact if each leads to a dominator of its source.
+    const auto isNatural = [&](const auto& edge) { return info_[edge.second].dominates(info_[edge.first]); };
+    if (std::ranges::all_of(backwardEdges_, isNatural)) return;
+    while (refineDominators()) {
+    }
+    numberDominatorTree();
+  }
+
+  // One round of the iteration of Cooper, Harvey and Kennedy. Taking predecessors from last to first keeps the walks
+  // short where a long chain of blocks has exits to one target.
+  bool refineDominators() {
+    bool changed = false;
+    for (Position at = 1; at < order_.size(); ++at) {
+      if (!info_[at].isReachable) continue;
+      const std::span<const Number> sources = sources_[order_[at]];
+      Position dominator = kNowhere;
+      for (auto number = sources.rbegin(); number != sources.rend(); ++number) {
+        if (!nodes_[*number].isReachable) continue;
+        const Position source = flow_.positions_[*number];
+        if (source != 0 && info_[source].dominator == kNowhere) {
+          backwardEdges_.emplace_back(source, at);
+        } else {
+          dominator = dominator == kNowhere ? source : commonDominator(dominator, source);
+        }
+      }
+      if (dominator == kNowhere) flow_.layout_[at]->fail("is entered against the structure of its function");
+      changed |= std::exchange(info_[at].dominator, dominator) != dominator;
+    }
+    return changed;
+  }
+
+  Position commonDominator(Position a, Position b) const {
+    while (a != b) {
+      Position& later = a > b ? a : b;
+      later = info_[later].dominator;
+    }
+    return a;
+  }
+
+  // A dominator precedes what it dominates, so subtree sizes add up backwards and ranges are handed out forwards.
+  void numberDominatorTree() {
+    for (BlockInfo& info : info_) info.treeSize = info.isReachable ? 1 : 0;
+    for (std::size_t at = order_.size() - 1; at > 0; --at) {
+      if (info_[at].isReachable) info_[info_[at].dominator].treeSize += info_[at].treeSize;
+    }
+    flow_.dominatorOrder_.resize(flow_.reachable_.size());
+    std::vector<std::uint32_t>& nextFree = stack_;
+    nextFree.resize(order_.size());
+    for (Position at = 0; at < order_.size(); ++at) {
+      BlockInfo& info = info_[at];
+      if (!info.isReachable) continue;
+      if (at > 0) info.treeIndex = std::exchange(nextFree[info.dominator], nextFree[info.dominator] + info.treeSize);
+      nextFree[at] = info.treeIndex + 1;
+      flow_.dominatorOrder_[info.treeIndex] = flow_.layout_[at];
+    }
+  }
+
+  ControlFlow& flow_;
+  std::vector<BlockInfo>& info_;
+  const Function& function_;
+  std::vector<Node> nodes_;  // By number.
+  std::vector<Number> targets_;
+  Grouped<Number> sources_;
+  std::vector<Number> order_;  // By position.
+  std::vector<std::pair<Position, Position>> backwardEdges_;
+  std::vector<Number> stack_;
+};
+
+ControlFlow::ControlFlow(const Function& function)
+    : version_(function.cfgVersion()), positions_(function.blockNumberBound(), kNowhere) {
+  Solver(*this, function).run();
 }
 
 Block* ControlFlow::backEdgeBlock(const Block* loop) const {
@@ -102,66 +240,6 @@ Block* ControlFlow::backEdgeBlock(const Block* loop) const {
     if (contains(loop, predecessor)) return predecessor;
   }
   return nullptr;
-}
-
-Block* ControlFlow::commonDominator(Block* a, Block* b) const {
-  while (a != b) {
-    Block*& later = position(a) > position(b) ? a : b;
-    later = immediateDominator(later);
-  }
-  return a;
-}
-
-// One round of the iteration of Cooper, Harvey and Kennedy. Taking predecessors from last to first keeps the walks
-// short where a long chain of blocks has exits to one target.
-bool ControlFlow::refineDominators() {
-  bool changed = false;
-  for (Block* block : blocks().subspan(1)) {
-    const Blocks sources = predecessors(block);
-    Block* dominator = nullptr;
-    for (auto at = sources.rbegin(); at != sources.rend(); ++at) {
-      if (*at != reachable_[0] && !immediateDominator(*at)) continue;
-      dominator = dominator ? commonDominator(dominator, *at) : *at;
-    }
-    if (!dominator) block->fail("is entered against the structure of its function");
-    changed |= std::exchange(info_[block].dominator, dominator) != dominator;
-  }
-  return changed;
-}
-
-void ControlFlow::findDominators() {
-  refineDominators();
-  numberDominatorTree();
-  // The first round ignores backward edges, which is exact if each leads to a dominator of its source.
-  const auto isIrreducible = [&](const Block* block) {
-    const Blocks sources = predecessors(block);
-    return std::any_of(sources.begin(), sources.end(), [&](const Block* source) {
-      return isReachable(source) && position(source) >= position(block) && !dominates(block, source);
-    });
-  };
-  if (std::none_of(reachable_.begin(), reachable_.end(), isIrreducible)) return;
-  while (refineDominators()) {
-  }
-  numberDominatorTree();
-}
-
-// A dominator precedes what it dominates, so subtree sizes add up backwards and ranges are handed out forwards.
-void ControlFlow::numberDominatorTree() {
-  for (const Block* block : reachable_) info_[block].treeSize = 1;
-  for (std::size_t i = reachable_.size() - 1; i > 0; --i) {
-    info_[immediateDominator(reachable_[i])].treeSize += info_[reachable_[i]].treeSize;
-  }
-  dominatorOrder_.resize(reachable_.size());
-  std::vector<std::uint32_t> nextFree(layout_.size());
-  for (Block* block : reachable_) {
-    BlockInfo& info = info_[block];
-    if (info.dominator) {
-      std::uint32_t& next = nextFree[position(info.dominator)];
-      info.treeIndex = std::exchange(next, next + info.treeSize);
-    }
-    nextFree[info.position] = info.treeIndex + 1;
-    dominatorOrder_[info.treeIndex] = block;
-  }
 }
 
 std::shared_ptr<const ControlFlow> controlFlowOf(const Function& function) {

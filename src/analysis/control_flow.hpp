@@ -21,18 +21,18 @@ class ControlFlow {
   /// The same, with the unreachable merge blocks and continue targets that reachable headers name.
   Blocks layout() const { return layout_; }
   /// In layout(). Blocks outside it come after all others.
-  std::uint32_t position(const Block* block) const { return info_[block].position; }
+  std::uint32_t position(const Block* block) const {
+    return block->number() < positions_.size() ? positions_[block->number()] : kNowhere;
+  }
   bool isInLayout(const Block* block) const { return position(block) != kNowhere; }
-  bool isReachable(const Block* block) const { return info_[block].reachable; }
+  bool isReachable(const Block* block) const { return infoOf(block).isReachable; }
   /// Each once, unreachable ones too.
   Blocks predecessors(const Block* block) const { return predecessors_[block->number()]; }
 
   /// Null for the entry and for unreachable blocks.
-  Block* immediateDominator(const Block* block) const { return info_[block].dominator; }
+  Block* immediateDominator(const Block* block) const { return blockAt(infoOf(block).dominator); }
   /// A block dominates itself. False if either is unreachable.
-  bool dominates(const Block* above, const Block* below) const {
-    return info_[below].treeIndex - info_[above].treeIndex < info_[above].treeSize && isReachable(below);
-  }
+  bool dominates(const Block* above, const Block* below) const { return infoOf(above).dominates(infoOf(below)); }
   /// Whether `value` may be used at the end of `block`.
   bool isAvailable(const Instruction* value, const Block* block) const {
     return !value->block() || dominates(value->block(), block);
@@ -43,59 +43,59 @@ class ControlFlow {
   // Constructs. A kernel has none. A header does not count as enclosed by its own construct.
 
   /// The header of the innermost selection, switch or loop around `block`, or null.
-  Block* enclosingHeader(const Block* block) const { return info_[block].header; }
-  Block* enclosingLoop(const Block* block) const { return info_[block].loop; }
+  Block* enclosingHeader(const Block* block) const { return blockAt(infoOf(block).header); }
+  Block* enclosingLoop(const Block* block) const { return blockAt(infoOf(block).loop); }
   /// The innermost loop or switch around `block`: what a break leaves.
-  Block* enclosingBreakable(const Block* block) const { return info_[block].breakable; }
+  Block* enclosingBreakable(const Block* block) const { return blockAt(infoOf(block).breakable); }
   /// The innermost loop that repeats `block`, which for a loop header is its own.
   Block* loopOf(Block* block) const { return block->isLoopHeader() ? block : enclosingLoop(block); }
   /// Of any loop around it.
-  bool isInContinueConstruct(const Block* block) const { return info_[block].inContinue; }
+  bool isInContinueConstruct(const Block* block) const { return infoOf(block).isInContinue; }
   /// The header whose merge block this is, or null.
-  Block* headerMergingAt(const Block* block) const { return info_[block].mergeOf; }
+  Block* headerMergingAt(const Block* block) const { return blockAt(infoOf(block).mergeOf); }
   /// The loop whose continue target this is, or null.
-  Block* loopContinuingAt(const Block* block) const { return info_[block].continueOf; }
+  Block* loopContinuingAt(const Block* block) const { return blockAt(infoOf(block).continueOf); }
   /// The run of layout() from `header` up to, but without, its merge block.
   Blocks construct(const Block* header) const {
     if (!isInLayout(header)) return {};
-    return layout().subspan(position(header), info_[header].constructSize);
+    return layout().subspan(position(header), infoOf(header).constructSize);
   }
   /// Whether `block` is in construct(header). Null, the block of a global value, is not.
   bool contains(const Block* header, const Block* block) const {
-    return block && position(block) - position(header) < info_[header].constructSize;
+    return block && position(block) - position(header) < infoOf(header).constructSize;
   }
   /// The block that branches back to a loop header; it may be unreachable.
   Block* backEdgeBlock(const Block* loop) const;
 
  private:
-  static constexpr std::uint32_t kNowhere = 0xFFFFFFFF;
+  class Solver;
+  using Position = std::uint32_t;
+  static constexpr Position kNowhere = 0xFFFFFFFF;
 
   struct BlockInfo {
-    std::uint32_t position = kNowhere;
     std::uint32_t constructSize = 0;
     std::uint32_t treeIndex = 0;
     std::uint32_t treeSize = 0;
-    bool reachable = false;
-    bool inContinue = false;
-    Block* dominator = nullptr;
-    Block* header = nullptr;
-    Block* loop = nullptr;
-    Block* breakable = nullptr;
-    Block* mergeOf = nullptr;
-    Block* continueOf = nullptr;
+    bool isReachable = false;
+    bool isInContinue = false;
+    Position dominator = kNowhere;
+    Position header = kNowhere;
+    Position loop = kNowhere;
+    Position breakable = kNowhere;
+    Position mergeOf = kNowhere;
+    Position continueOf = kNowhere;
+
+    bool dominates(const BlockInfo& below) const { return below.treeIndex - treeIndex < treeSize && below.isReachable; }
   };
 
-  void findPredecessors(const Function& function);
-  void markReachable(const Function& function);
-  void orderBlocks(const Function& function);
-  void findConstructs();
-  void findDominators();
-  bool refineDominators();
-  Block* commonDominator(Block* a, Block* b) const;
-  void numberDominatorTree();
+  const BlockInfo& infoOf(const Block* block) const {
+    return isInLayout(block) ? info_[position(block)] : info_.back();
+  }
+  Block* blockAt(Position at) const { return at == kNowhere ? nullptr : layout_[at]; }
 
   std::uint64_t version_;
-  BlockMap<BlockInfo> info_;
+  std::vector<Position> positions_;  // By number.
+  std::vector<BlockInfo> info_;      // By position, with one more for the blocks that have none.
   Grouped<Block*> predecessors_;
   std::vector<Block*> layout_;
   std::vector<Block*> reachable_;

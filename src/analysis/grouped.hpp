@@ -28,7 +28,20 @@ class Grouped {
     return {items_.data() + starts_[key], starts_[key + 1] - starts_[key]};
   }
 
+  /// The same groups, of what `convert` makes of each item.
+  template <class Convert>
+  auto transformed(Convert convert) const {
+    Grouped<decltype(convert(items_[0]))> result;
+    result.starts_ = starts_;
+    result.items_.resize(items_.size());
+    for (std::size_t i = 0; i < items_.size(); ++i) result.items_[i] = convert(items_[i]);
+    return result;
+  }
+
  private:
+  template <class>
+  friend class Grouped;
+
   std::vector<std::uint32_t> starts_;
   std::vector<Item> items_;
 };

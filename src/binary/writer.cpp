@@ -13,7 +13,9 @@ namespace spvopt {
 namespace {
 
 constexpr std::uint32_t kUniversalIdBound = 0x3FFFFF;
+constexpr std::size_t kUsualPreambleWords = 256;
 constexpr std::size_t kUsualWords = 1024;
+constexpr std::size_t kUsualAnnotations = 64;
 constexpr std::size_t kMostWords = 0xFFFF;
 
 class Writer {
@@ -29,6 +31,9 @@ class Writer {
 
   std::vector<std::uint32_t> write() {
     const ModuleHeader& header = module_.header;
+    words_.reserve(kUsualPreambleWords);
+    names_.reserve(kUsualAnnotations);
+    decorations_.reserve(kUsualAnnotations);
     words_ = {kMagicNumber, header.version, header.generator, 0, header.schema};
     for (const Section section : {Section::Capabilities, Section::Extensions, Section::Imports, Section::MemoryModel,
                                   Section::EntryPoints, Section::ExecutionModes, Section::Sources}) {
@@ -108,7 +113,7 @@ class Writer {
   }
 
   void writeInOrder(std::vector<PendingAnnotation> pending) {
-    std::stable_sort(pending.begin(), pending.end(), [](const auto& a, const auto& b) { return a.order < b.order; });
+    std::ranges::stable_sort(pending, {}, &PendingAnnotation::order);
     for (const auto& [order, target, annotation] : pending) {
       if (!annotation) {
         writeInstruction(*target);
@@ -197,17 +202,20 @@ class Writer {
   void writeBlock(const Block& block) {
     writeInstruction(block);
     for (const Instruction* instruction : block.allInstructions()) {
-      const Location location = module_.location(instruction->location());
-      writeLine(location);
-      // Extended instructions cannot stand among the phis and variables that open a block.
-      if (!instruction->is(Op::Phi, Op::Variable)) {
-        writeDebugMarker(current_.debugScope, location.debugScope, DebugOp::NoScope);
-        writeDebugMarker(current_.debugLine, location.debugLine, DebugOp::NoLine);
-      }
+      if (module_.hasLocations()) writeLocation(*instruction);
       if (instruction->isTerminator() && block.merge()) writeMerge(block);
       writeInstruction(*instruction);
     }
     current_ = {};
+  }
+
+  void writeLocation(const Instruction& instruction) {
+    const Location location = module_.location(instruction.location());
+    writeLine(location);
+    // Extended instructions cannot stand among the phis and variables that open a block.
+    if (instruction.is(Op::Phi, Op::Variable)) return;
+    writeDebugMarker(current_.debugScope, location.debugScope, DebugOp::NoScope);
+    writeDebugMarker(current_.debugLine, location.debugLine, DebugOp::NoLine);
   }
 
   void writeMerge(const Block& header) {

@@ -12,7 +12,10 @@ bool PassManager::manage(const PassFunction& pass, const Function* function, Bod
   running_ = pass;
   const std::optional<Stopwatch> stopwatch = times_ ? std::optional(Stopwatch()) : std::nullopt;
   const bool changed = body();
-  if (stopwatch) addTime(*times_, {nameOf(pass), stopwatch->seconds(), 1, changed});
+  if (stopwatch) {
+    const double seconds = stopwatch->seconds();
+    addTime(*times_, {nameOf(pass), seconds, 1, changed});
+  }
   if (observer_) observer_->afterPass(nameOf(pass), function);
   running_.reset();
   return changed;

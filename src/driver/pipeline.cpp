@@ -91,8 +91,9 @@ void packLanes(PassManager& passes, Module& module) {
     if (!function->hasBody()) continue;
     for (const FunctionPass pass : {vectorizeScalars, gatherLanes, narrowVectors}) {
       if (!passes.run(pass, *function)) continue;
-      passes.run(simplify, *function);
+      // Most of what they leave is dead, and removing an instruction costs less than folding it.
       passes.run(eliminateDeadCode, *function);
+      if (passes.run(simplify, *function)) passes.run(eliminateDeadCode, *function);
     }
   }
 }

@@ -39,6 +39,7 @@ std::optional<std::int64_t> constantSigned(const Instruction* value) {
 }
 
 std::optional<std::uint64_t> constantIndex(const Instruction* value) {
+  if (!value->is(Op::Constant, Op::ConstantNull)) return std::nullopt;
   const std::optional<std::int64_t> index = constantSigned(value);
   if (!index || *index < 0) return std::nullopt;
   return static_cast<std::uint64_t>(*index);

@@ -1,7 +1,6 @@
 #include "ir/module.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <new>
 #include <utility>
 
@@ -73,11 +72,15 @@ class Module::Interner {
     });
   }
 
-  OperationTable table_;
+  static constexpr std::size_t kUsualSize = 100;
+
+  OperationTable table_{kUsualSize};
   std::size_t seen_ = 0;
 };
 
 Module::Module() : locations_(1), interner_(std::make_unique<Interner>()) {
+  constexpr std::size_t kUsualGlobals = 128;
+  sections_[static_cast<int>(Section::Globals)].reserve(kUsualGlobals);
   constexpr std::size_t kMostSpareTables = 64;
   spareTables_.reserve(kMostSpareTables);
   noType_.type_ = &noType_;
@@ -169,7 +172,9 @@ void Module::rewrite(Instruction* instruction, Op op, Operands operands) {
     instruction->operands_ = allocateOperands(operands.size());
     instruction->operandCapacity_ = static_cast<std::uint32_t>(operands.size());
   }
-  if (!operands.empty()) std::memmove(instruction->operands_, operands.data(), operands.size_bytes());
+  // Operands that overlap start further on, and most lists are too short to be worth a call of memmove.
+  Operand* next = instruction->operands_;
+  for (const Operand& operand : operands) *next++ = operand;
   instruction->operandCount_ = static_cast<std::uint32_t>(operands.size());
   instruction->op_ = op;
   instruction->extSet_ = ExtSet::None;

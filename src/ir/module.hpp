@@ -126,6 +126,7 @@ class Module {
 
   /// By value, as the table grows.
   Location location(LocationId id) const { return locations_[static_cast<std::size_t>(id)]; }
+  bool hasLocations() const { return locations_.size() > 1; }
   LocationId addLocation(const Location& location);
 
   /// The memory of a side table. They borrow it and give it back zeroed, so none costs time in the size of the module.
