@@ -6,20 +6,20 @@ into one. A group that fails is halved, down to single files, and only their fin
 """
 import json
 import os
-import re
 import shlex
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 TIDY = ["clang-tidy-14", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
-GROUP_SIZE = 12
 
-# What a line that starts in the first column defines: a type, an alias, a function or a constant.
-DEFINITION = re.compile(r"^(?:(?:class|struct|enum class|enum|using) (\w+)|\w[^=({\n]*?[ *&](\w+)(?:\(|\[| =))", re.M)
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(ROOT / "cmake"))
+from group_sources import group_numbers
 
 
 def compiler_flags(entry):
@@ -28,19 +28,14 @@ def compiler_flags(entry):
 
 
 def make_groups(entries):
-    """Lists of files that have the same flags and define no name twice, each with its flags."""
-    groups = []
+    """Lists of files that have the same flags and can be joined, each with its flags."""
+    files_by_flags, groups = defaultdict(list), defaultdict(list)
     for entry in sorted(entries, key=lambda entry: entry["file"]):
-        file, flags = Path(entry["file"]), compiler_flags(entry)
-        names = {kind or other for kind, other in DEFINITION.findall(file.read_text())} - {"namespace"}
-        for files, group_flags, taken in groups:
-            if group_flags == flags and len(files) < GROUP_SIZE and not names & taken:
-                files.append(file)
-                taken |= names
-                break
-        else:
-            groups.append(([file], flags, names))
-    return [(files, flags) for files, flags, _ in groups]
+        files_by_flags[compiler_flags(entry)].append(Path(entry["file"]))
+    for flags, files in files_by_flags.items():
+        for file, number in zip(files, group_numbers(ROOT, files)):
+            groups[flags, number].append(file)
+    return [(files, flags) for (flags, _), files in groups.items()]
 
 
 def findings(files, flags):

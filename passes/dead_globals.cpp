@@ -7,14 +7,13 @@
 //   %unused = OpVariable %p_vec4 Input
 
 #include "analysis/call_graph.hpp"
+#include "edit/interface.hpp"
 #include "edit/logical_copy.hpp"
 #include "ir/constants.hpp"
 #include "passes/passes.hpp"
 
 namespace spvopt {
 namespace {
-
-bool isVariable(const Instruction& global) { return global.is(Op::Variable, Op::UntypedVariableKHR); }
 
 /// Declaring one of these makes a fragment shader run for each sample, whether or not it is read.
 bool forcesSampleShading(const Module& module, const Instruction& input) {
@@ -31,8 +30,8 @@ class DeadGlobals {
   bool run() {
     markRoots();
     propagate();
-    bool changed = false;
-    for (Instruction* entryPoint : module_.entryPoints()) changed |= trimInterface(entryPoint);
+    bool changed =
+        removeFromInterfaces(module_, [&](const Instruction* variable) { return !live_.contains(variable); });
     for (Function* function : module_.functions()) {
       if (live_.contains(function)) continue;
       function->eraseWithBody();
@@ -43,6 +42,7 @@ class DeadGlobals {
       global->erase();
       changed = true;
     }
+    module_.writableBuffersCache().reset();
     return changed;
   }
 
@@ -50,7 +50,7 @@ class DeadGlobals {
   void markRoots() {
     for (const Instruction* entryPoint : module_.entryPoints()) {
       for (Instruction* value : entryPoint->values()) {
-        if (!isVariable(*value) || staysInInterface(*value)) mark(value);
+        if (!value->isVariable() || staysInInterface(*value)) mark(value);
       }
     }
     for (const Section section : {Section::ExecutionModes, Section::Trailing}) {
@@ -79,7 +79,7 @@ class DeadGlobals {
 
   bool isRoot(const Instruction& global) const {
     if (isExported(global)) return true;
-    if (isVariable(global)) {
+    if (global.isVariable()) {
       // Before SPIR-V 1.4 no entry point lists a ray payload, and some instructions name it only by its location.
       const StorageClass storage = global.type()->storageClass();
       if (storage == StorageClass::RayPayloadKHR || storage == StorageClass::CallableDataKHR) return true;
@@ -100,7 +100,7 @@ class DeadGlobals {
     if (user.hasType()) mark(user.type());
     // Debug information needs its constants and types, but keeps no variable or function alive.
     for (Instruction* value : user.values()) {
-      if (!user.isDebug() || !(isVariable(*value) || value->is(Op::Function) || value->isErased())) mark(value);
+      if (!user.isDebug() || !(value->isVariable() || value->is(Op::Function) || value->isErased())) mark(value);
     }
     for (const Annotation& annotation : user.annotations()) {
       if (annotation.op != Op::DecorateId && annotation.op != Op::MemberDecorateIdEXT) continue;
@@ -129,16 +129,6 @@ class DeadGlobals {
       markUses(*global);
       if (global->is(Op::Function)) markBody(*global->asFunction());
     }
-  }
-
-  bool trimInterface(Instruction* entryPoint) {
-    std::uint32_t kept = 0;
-    for (const Operand& operand : entryPoint->operands()) {
-      if (operand.isLiteral() || live_.contains(operand.value())) entryPoint->setOperand(kept++, operand);
-    }
-    const bool changed = kept != entryPoint->operandCount();
-    entryPoint->truncateOperands(kept);
-    return changed;
   }
 
   Module& module_;

@@ -11,6 +11,7 @@
 //   OpBranchConditional %d %same %other
 
 #include "analysis/known_conditions.hpp"
+#include "analysis/memory_effect.hpp"
 #include "edit/branch_folding.hpp"
 #include "edit/fold/fold.hpp"
 #include "ir/constants.hpp"
@@ -211,21 +212,16 @@ class Simplifier {
   // Other instructions.
 
   void simplifyInstruction(Instruction* instruction) {
-    if (instruction->is(Op::Store) && instruction->operand(1)->is(Op::Undef)) return dropUndefinedStore(instruction);
+    if (instruction->is(Op::Store) && storesNothing(*instruction)) {
+      changed_ = true;
+      return instruction->erase();
+    }
     applyFacts(instruction);
     if (Instruction* result = folder_.simplify(instruction)) {
       changed_ = true;
       if (result != instruction) return instruction->replaceWith(result);
     }
     if (isMergeable(*instruction)) number(instruction);
-  }
-
-  /// Keeping the old value is one way to store an undefined one. An output may still have to count as written.
-  void dropUndefinedStore(Instruction* store) {
-    const StorageClass storage = store->operand(0)->type()->storageClass();
-    if ((storage != StorageClass::Function && storage != StorageClass::Private) || isVolatileAccess(*store)) return;
-    store->erase();
-    changed_ = true;
   }
 
   void number(Instruction* instruction) {

@@ -163,6 +163,21 @@ void checkLength(const Type& array) {
   }
 }
 
+void checkWorkgroupSize(Operands axes) {
+  for (const Instruction* axis : ValueRange(axes)) {
+    if (constantBits(axis) == 0) throw PassError("the specialization constants give a workgroup the size 0");
+  }
+}
+
+void checkWorkgroupSizes(const Module& module) {
+  for (const Instruction* constant : module.workgroupSizeConstants()) {
+    if (isConstant(constant)) checkWorkgroupSize(constant->operands());
+  }
+  for (const Instruction* mode : module.section(Section::ExecutionModes)) {
+    if (ExecutionMode{mode->literal(1)} == ExecutionMode::LocalSizeId) checkWorkgroupSize(mode->operands(2));
+  }
+}
+
 /// One sweep is enough, since a constant and a type come after all that they are made of.
 bool specialize(Module& module, bool freezeScalars) {
   Folder folder(module);
@@ -175,9 +190,11 @@ bool specialize(Module& module, bool freezeScalars) {
       global->asType()->computeFacts(module);
     }
   }
+  if (!changed) return false;
+  checkWorkgroupSizes(module);
   // The new constants must be merged with their equals.
-  if (changed) prepareForPasses(module);
-  return changed;
+  prepareForPasses(module);
+  return true;
 }
 
 }  // namespace

@@ -74,8 +74,13 @@ std::optional<Plan> planLoop(const ControlFlow& flow, Block* header, const PassO
   return best && canAbsorbContinueConstruct(flow, header) ? best : std::nullopt;
 }
 
+/// Folding may show a driver a bound that the source hid from it, and some then try to unroll billions of trips.
+void dropUnrollHint(Block* header) {
+  header->setOperand(0, Literal(header->control() & ~Literal(LoopControl::Unroll).word));
+}
+
 /// Takes no loop around another that it takes: the next run of the pass does.
-std::vector<Plan> planLoops(const Function& function, const PassOptions& options) {
+std::vector<Plan> planLoops(const Function& function, const PassOptions& options, bool& droppedHint) {
   const auto flow = controlFlowOf(function);
   std::vector<Plan> plans;
   std::uint64_t growth = 0;
@@ -83,7 +88,12 @@ std::vector<Plan> planLoops(const Function& function, const PassOptions& options
     Block* header = *at;
     if (!header->isLoopHeader() || (!plans.empty() && flow->contains(header, plans.back().header))) continue;
     const std::optional<Plan> plan = planLoop(*flow, header, options);
-    if (!plan || plan->passes > kLargestLoop) continue;
+    if (!plan) continue;
+    if (plan->passes > kLargestLoop) {
+      dropUnrollHint(header);
+      droppedHint = true;
+      continue;
+    }
     const std::uint64_t added = plan->passes * sizeOf(flow->construct(header));
     if (added > kLargestLoop || growth + added > kLargestGrowth || !canLeave(flow->construct(header))) continue;
     if (plan->passes > 1 && added > kLargestBranchyLoop && isBranchy(*flow, header)) continue;
@@ -181,8 +191,9 @@ class Unroller {
 
 bool unrollLoops(Function& function, PassContext& context) {
   if (!function.module().isStructured()) return false;
-  const std::vector<Plan> plans = planLoops(function, context.options);
-  if (plans.empty()) return false;
+  bool droppedHint = false;
+  const std::vector<Plan> plans = planLoops(function, context.options, droppedHint);
+  if (plans.empty()) return droppedHint;
   tidyControlFlow(function);
   const auto flow = controlFlowOf(function);
   std::vector<Redefinition> redefinitions;

@@ -35,9 +35,7 @@ class InterfaceBuilder {
   }
 
  private:
-  static bool isGlobalVariable(const Instruction& value) {
-    return value.isGlobal() && value.is(Op::Variable, Op::UntypedVariableKHR);
-  }
+  static bool isGlobalVariable(const Instruction& value) { return value.isGlobal() && value.isVariable(); }
 
   bool belongsInInterface(const Instruction& value) const {
     if (!isGlobalVariable(value)) return false;

@@ -85,7 +85,7 @@ void AccessOrder::note(const Instruction& instruction, Time time) {
 AccessOrder::Times& AccessOrder::timesOf(Instruction* pointer) {
   Instruction* root = rootOf(pointer);
   const StorageClass storage = root->type()->storageClass();
-  if (root->is(Op::Variable, Op::UntypedVariableKHR)) {
+  if (root->isVariable()) {
     if (isBufferClass(storage) && !byRoot_.contains(root)) bufferRoots_.push_back(root);
     return byRoot_[root];
   }

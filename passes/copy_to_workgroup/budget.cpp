@@ -55,14 +55,13 @@ std::vector<const Instruction*> workgroupVariablesOf(Function& entryPoint, bool 
   InstructionSet seen(entryPoint.module());
   std::vector<const Function*> pending{&entryPoint};
   const auto visit = [&](Instruction* value) {
-    if (!value->isGlobal() || !value->is(Op::Function, Op::Variable, Op::UntypedVariableKHR) || !seen.insert(value)) {
+    if (!value->isGlobal() || !(value->is(Op::Function) || value->isVariable()) || !seen.insert(value)) {
       return;
     }
     if (value->is(Op::Function)) return pending.push_back(value->asFunction());
     if (value->type()->storageClass() == StorageClass::Workgroup) variables.push_back(value);
   };
-  for (const Instruction* declaration : entryPoint.module().entryPoints()) {
-    if (declaration->operand(1) != &entryPoint) continue;
+  for (const Instruction* declaration : entryPoint.entryPoints()) {
     for (Instruction* variable : declaration->values(2)) {
       if (!variable->isErased() && (keepsInterface || isLaidOutExplicitly(*variable))) visit(variable);
     }

@@ -23,16 +23,6 @@ namespace spvopt {
 namespace tiling {
 namespace {
 
-bool isComputeShader(const Function& function) {
-  bool isEntryPoint = false;
-  for (const Instruction* entryPoint : function.module().entryPoints()) {
-    if (entryPoint->operand(1) != &function) continue;
-    if (ExecutionModel{entryPoint->literal(0)} != ExecutionModel::GLCompute) return false;
-    isEntryPoint = true;
-  }
-  return isEntryPoint;
-}
-
 /// Spares most kernels the analyses.
 bool mayHaveReuse(const Function& function, std::span<const BufferAccess> accesses, std::uint32_t minReuse) {
   const auto flow = controlFlowOf(function);
@@ -97,12 +87,10 @@ bool tileKernel(Function& function, std::vector<BufferAccess> accesses, PassCont
 }  // namespace tiling
 
 bool copyToWorkgroup(Function& function, PassContext& context) {
-  if (!function.module().isStructured()) return false;
+  if (!function.module().isStructured() || !function.isEntryPointOnlyFor({ExecutionModel::GLCompute})) return false;
   const bool tidied = tidyControlFlow(function);
   std::vector<tiling::BufferAccess> accesses = tiling::findBufferAccesses(function);
   if (!tiling::mayHaveReuse(function, accesses, context.options.workgroupCopy.minReuse)) return tidied;
-  // Asked last, as it looks at every entry point.
-  if (!tiling::isComputeShader(function)) return tidied;
   return tiling::tileKernel(function, std::move(accesses), context) || tidied;
 }
 

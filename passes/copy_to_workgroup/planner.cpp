@@ -71,8 +71,7 @@ class Planner {
 
   /// Plans the code from `block` up to the next loop or join, in pieces between barriers. Returns where that is.
   std::uint32_t planRuns(Block* block) {
-    Instruction* first = block->firstNonPhi();
-    while (first->is(Op::Variable)) first = first->next();
+    Instruction* first = block->firstOperation();
     while (true) {
       for (Instruction* instruction : block->instructions()) {
         if (!instruction->is(Op::ControlBarrier)) continue;

@@ -15,11 +15,7 @@ WorkgroupCode::WorkgroupCode(Function& entryPoint, WorkgroupSize size)
 
 Instruction* WorkgroupCode::number(std::uint32_t value) const { return u32Constant(module_, value); }
 
-void WorkgroupCode::openPrologue() {
-  Instruction* first = function_.entry()->front();
-  while (first->is(Op::Variable)) first = first->next();
-  splitBlockBefore(first);
-}
+void WorkgroupCode::openPrologue() { splitBlockBefore(function_.entry()->firstOperation()); }
 
 void WorkgroupCode::closePrologue() {
   std::erase_if(flagArrays_, [](const Instruction* flags) { return flags->isErased(); });
@@ -34,8 +30,7 @@ void WorkgroupCode::closePrologue() {
 }
 
 Instruction* WorkgroupCode::builtInVariable(BuiltIn which) {
-  for (const Instruction* entryPoint : module_.entryPoints()) {
-    if (entryPoint->operand(1) != &function_) continue;
+  for (const Instruction* entryPoint : function_.entryPoints()) {
     for (Instruction* variable : entryPoint->values(2)) {
       if (!variable->isErased() && builtInOf(variable) == which) return variable;
     }

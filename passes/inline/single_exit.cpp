@@ -92,11 +92,7 @@ class SingleExit {
     departuresFrom(header).push_back({test, result});
   }
 
-  void openScope() {
-    Instruction* first = function_.entry()->front();
-    while (first->is(Op::Variable)) first = first->next();
-    openBreakScope(function_.entry(), splitBlockBefore(first), exit_);
-  }
+  void openScope() { openBreakScope(function_.entry(), splitBlockBefore(function_.entry()->firstOperation()), exit_); }
 
   Function& function_;
   Module& module_;

@@ -62,7 +62,7 @@ class DeadStores {
         Instruction* store = std::exchange(next, next->previous());
         if (!store->is(Op::Store) || !isPlainAccess(*store)) continue;
         const PointerPath path(store->operand(0));
-        if (store->operand(1)->is(Op::Undef) || isOverwritten(store, path) || isLastUseOfLocal(store, path)) {
+        if (storesNothing(*store) || isOverwritten(store, path) || isLastUseOfLocal(store, path)) {
           store->erase();
           changed = true;
         } else if (path.isExact()) {

@@ -33,15 +33,8 @@ using PartKey = std::vector<std::uint32_t>;
 
 /// Other stages share their outputs between invocations, or emit them more than once.
 bool ownsItsOutputs(const Function& function) {
-  bool isEntryPoint = false;
-  for (const Instruction* entryPoint : function.module().entryPoints()) {
-    if (entryPoint->operand(1) != &function) continue;
-    const ExecutionModel model{entryPoint->literal(0)};
-    isEntryPoint = model == ExecutionModel::Vertex || model == ExecutionModel::TessellationEvaluation ||
-                   model == ExecutionModel::Fragment;
-    if (!isEntryPoint) break;
-  }
-  return isEntryPoint;
+  return function.isEntryPointOnlyFor(
+      {ExecutionModel::Vertex, ExecutionModel::TessellationEvaluation, ExecutionModel::Fragment});
 }
 
 bool isOutputPointer(const Instruction& value) {
@@ -66,7 +59,7 @@ class OutputPromotion {
       if (block->terminator()->is(Op::Return)) returns_.push_back(block->terminator());
     }
     std::erase_if(parts_, [&](const auto& entry) { return !isWorthPromoting(entry.second); });
-    if (parts_.empty() || !ownsItsOutputs(function_) || mayTouchOutputsOtherwise()) return false;
+    if (parts_.empty() || mayTouchOutputsOtherwise()) return false;
     for (const auto& [key, part] : parts_) promote(part);
     return true;
   }
@@ -114,9 +107,7 @@ class OutputPromotion {
 
   void promote(const Part& part) {
     const PointerPath whole = PointerPath(part.accesses[0]->operand(0)).prefix(part.depth);
-    Instruction* start = function_.entry()->front();
-    while (start->is(Op::Variable)) start = start->next();
-    Builder entry(start);
+    Builder entry(function_.entry()->firstOperation());
     Instruction* output = entry.accessChain(whole.root(), operandsOf(whole.indices()));
     Instruction* local = addLocalVariable(function_, output->type()->pointee());
     inheritValueDecorations(module_, local, *whole.root());
@@ -142,6 +133,8 @@ class OutputPromotion {
 
 }  // namespace
 
-bool promoteOutputs(Function& function, PassContext& /*context*/) { return OutputPromotion(function).run(); }
+bool promoteOutputs(Function& function, PassContext& /*context*/) {
+  return ownsItsOutputs(function) && OutputPromotion(function).run();
+}
 
 }  // namespace spvopt

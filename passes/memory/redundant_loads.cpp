@@ -64,10 +64,9 @@ class RedundantLoads {
   }
 
   bool isUnchanged(const PointerPath& path, const Instruction* from, const Instruction* to) {
-    // Whether a buffer is read-only takes a look at all globals, so that is asked last.
-    if (!isBufferClass(path.storageClass()) && aliasing_.isReadOnly(path)) return true;
+    if (aliasing_.isReadOnly(path)) return true;
     if (!writes_) writes_.emplace(function_, aliasing_, MemoryTimeline::Of::Writes);
-    return !writes_->mayTouchBetween(path, from, to) || aliasing_.isReadOnly(path);
+    return !writes_->mayTouchBetween(path, from, to);
   }
 
   bool forwardTo(Instruction* load, const PointerPath& path) {

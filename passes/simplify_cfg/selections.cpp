@@ -5,14 +5,9 @@
 namespace spvopt {
 namespace {
 
-/// Named by no header, and entered from one place.
-bool isPlain(const ControlFlow& flow, const Block* block) {
-  return !flow.headerMergingAt(block) && !flow.loopContinuingAt(block) && flow.predecessors(block).size() == 1;
-}
-
 /// Where a plain block that does nothing leads, if that is the end of a construct or of a loop's body.
 Block* emptyExit(const ControlFlow& flow, const Block* block) {
-  if (!block->front()->is(Op::Branch) || block->merge() || !isPlain(flow, block)) return nullptr;
+  if (!block->front()->is(Op::Branch) || block->merge() || !flow.isPlain(block)) return nullptr;
   Block* target = block->front()->blockOperand(0);
   const bool isForward = flow.position(target) > flow.position(block);
   return isForward && (flow.headerMergingAt(target) || flow.loopContinuingAt(target)) ? target : nullptr;
@@ -99,7 +94,7 @@ bool replaceUnreachableMerge(const ControlFlow& flow, Block* header) {
   if (flow.isReachable(header->merge())) return false;
   const Instruction& branch = *header->terminator();
   for (Block* arm : {branch.blockOperand(2), branch.blockOperand(1)}) {
-    if (!isPlain(flow, arm) || branch.operand(1) == branch.operand(2)) continue;
+    if (!flow.isPlain(arm) || branch.operand(1) == branch.operand(2)) continue;
     header->setMerge(arm);
     return true;
   }

@@ -18,6 +18,7 @@
 #include "analysis/pointer_path.hpp"
 #include "edit/builder.hpp"
 #include "edit/debug_info.hpp"
+#include "edit/interface.hpp"
 #include "edit/ssa_values.hpp"
 #include "ir/constants.hpp"
 #include "ir/types.hpp"
@@ -79,7 +80,7 @@ class Narrowing {
       remarkOnStorage(context_, *variable.functions[0].function, *firstUser, *variable.instruction,
                       obstacle ? std::string("stays global: ") + obstacle : "is now a local variable");
     }
-    for (Instruction* entryPoint : module_.entryPoints()) trimInterface(entryPoint);
+    removeFromInterfaces(module_, [&](const Instruction* variable) { return narrowed_.contains(variable); });
     return narrowed_.size() > 0;
   }
 
@@ -148,14 +149,6 @@ class Narrowing {
       if (derivesPointer(*user)) user->setType(pointerType(module_, StorageClass::Function, user->type()->pointee()));
     }
     if (variable.debugInfo) declareAsLocal(*variable.debugInfo, local);
-  }
-
-  void trimInterface(Instruction* entryPoint) const {
-    std::uint32_t kept = 0;
-    for (const Operand& operand : entryPoint->operands()) {
-      if (operand.isLiteral() || !narrowed_.contains(operand.value())) entryPoint->setOperand(kept++, operand);
-    }
-    entryPoint->truncateOperands(kept);
   }
 
   Module& module_;

@@ -57,10 +57,6 @@ class Threading {
  private:
   bool mayApply(const std::vector<KnownPath>& paths) const { return !paths.empty() && isRepairable(flow_->blocks()); }
 
-  bool isPlain(const Block* block) const {
-    return !flow_->headerMergingAt(block) && !flow_->loopContinuingAt(block) && flow_->predecessors(block).size() == 1;
-  }
-
   /// Replaces the first edge of a path with one to its end.
   void shortCut(const KnownPath& path) {
     Block* source = path.source();
@@ -102,7 +98,7 @@ class Threading {
     if (loop && flow_->position(source) >= flow_->position(loop->continueTarget())) return false;
     const Instruction* branch = source->terminator();
     if (branch->is(Op::Switch)) return join == source->merge();
-    return branch->is(Op::Branch) || source->merge() || isPlain(otherTarget(source, join));
+    return branch->is(Op::Branch) || source->merge() || flow_->isPlain(otherTarget(source, join));
   }
 
   bool leavesLoop(const KnownPath& path) const {
@@ -193,7 +189,7 @@ class Threading {
       // An arm can move behind one edge only.
       const bool isArm = flow_->contains(join, path.end());
       const auto sharesEnd = [&](const KnownPath& other) { return other.end() == path.end(); };
-      if (isArm && (!isPlain(path.end()) || std::any_of(found.begin(), found.end(), sharesEnd))) return false;
+      if (isArm && (!flow_->isPlain(path.end()) || std::any_of(found.begin(), found.end(), sharesEnd))) return false;
       found.push_back(std::move(path));
     }
     paths.insert(paths.end(), found.begin(), found.end());

@@ -7,8 +7,7 @@
 namespace spvopt {
 namespace {
 
-bool isVariable(const Instruction& root) { return root.is(Op::Variable, Op::UntypedVariableKHR); }
-bool isLocal(const Instruction& root) { return isVariable(root) && !root.isGlobal(); }
+bool isLocal(const Instruction& root) { return root.isVariable() && !root.isGlobal(); }
 bool isAnyArray(const Type& type) { return type.isArray() || type.isRuntimeArray(); }
 
 /// The type of a variable without the arrays of descriptors around it; null if it is untyped.
@@ -42,11 +41,25 @@ bool isWhollyDecorated(const Instruction& root, Decoration decoration) {
   return std::find(decorated.begin(), decorated.end(), false) == decorated.end();
 }
 
+/// The set and the binding, as one number.
+std::optional<std::uint64_t> bindingKey(const Instruction& variable) {
+  const std::optional<std::uint32_t> binding = variable.decorationValue(Decoration::Binding);
+  if (!binding) return std::nullopt;
+  return std::uint64_t{variable.decorationValue(Decoration::DescriptorSet).value_or(0)} << 32 | *binding;
+}
+
 bool shareBinding(const Instruction& a, const Instruction& b) {
-  const std::optional<std::uint32_t> binding = a.decorationValue(Decoration::Binding);
-  return binding && binding == b.decorationValue(Decoration::Binding) &&
-         a.decorationValue(Decoration::DescriptorSet).value_or(0) ==
-             b.decorationValue(Decoration::DescriptorSet).value_or(0);
+  return bindingKey(a) && bindingKey(a) == bindingKey(b);
+}
+
+bool isDeclaredAliased(const Instruction& variable) {
+  const Type* block = blockType(variable);
+  return variable.hasDecoration(Decoration::Aliased) || (block && countDecoratedMembers(*block, Decoration::Aliased));
+}
+
+bool isWritableBuffer(const Instruction& global) {
+  return global.isVariable() && isBufferClass(global.type()->storageClass()) && !isUniformBuffer(global) &&
+         !isWhollyDecorated(global, Decoration::NonWritable);
 }
 
 bool isWorkgroupBlock(const Instruction& variable) {
@@ -59,6 +72,21 @@ bool mayClassesOverlap(StorageClass a, StorageClass b) {
 }
 
 }  // namespace
+
+/// Found once for a module, since no pass adds a buffer or changes its decorations.
+struct WritableBuffers {
+  explicit WritableBuffers(const Module& module) {
+    for (const Instruction* global : module.globals()) {
+      if (!isWritableBuffer(*global)) continue;
+      anyIsAliased |= isDeclaredAliased(*global) && !isWhollyDecorated(*global, Decoration::Restrict);
+      if (const std::optional<std::uint64_t> key = bindingKey(*global)) bindings.push_back(*key);
+    }
+    std::ranges::sort(bindings);
+  }
+
+  bool anyIsAliased = false;
+  std::vector<std::uint64_t> bindings;
+};
 
 bool isBufferClass(StorageClass storage) {
   switch (storage) {
@@ -77,7 +105,7 @@ bool isDescriptorArray(const Instruction& root) {
 }
 
 bool isUniformBuffer(const Instruction& variable) {
-  if (!isVariable(variable) || variable.type()->storageClass() != StorageClass::Uniform) return false;
+  if (!variable.isVariable() || variable.type()->storageClass() != StorageClass::Uniform) return false;
   const Type* block = blockType(variable);
   return block && !block->hasDecoration(Decoration::BufferBlock);
 }
@@ -108,10 +136,10 @@ Alias Aliasing::alias(const PointerPath& a, const PointerPath& b) const {
 bool Aliasing::mayShareMemory(const Instruction* rootA, const Instruction* rootB) const {
   if (rootA == rootB) return true;
   if (!mayClassesOverlap(rootA->type()->storageClass(), rootB->type()->storageClass())) return false;
-  if (isVariable(*rootA) && isVariable(*rootB)) return mayVariablesAlias(*rootA, *rootB);
-  if (isVariable(*rootB)) std::swap(rootA, rootB);
+  if (rootA->isVariable() && rootB->isVariable()) return mayVariablesAlias(*rootA, *rootB);
+  if (rootB->isVariable()) std::swap(rootA, rootB);
   if (isLocal(*rootA)) return !rootB->is(Op::FunctionParameter) && escapes(rootA);
-  if (isVariable(*rootA) && rootB->is(Op::ImageTexelPointer)) return isAliased(*rootA);
+  if (rootA->isVariable() && rootB->is(Op::ImageTexelPointer)) return isAliased(*rootA);
   return true;
 }
 
@@ -131,8 +159,7 @@ bool Aliasing::mayVariablesAlias(const Instruction& a, const Instruction& b) con
 
 bool Aliasing::isAliased(const Instruction& variable) const {
   if (assumeAliasing_ || !function_.module().isStructured()) return !isWhollyDecorated(variable, Decoration::Restrict);
-  const Type* block = blockType(variable);
-  return variable.hasDecoration(Decoration::Aliased) || (block && countDecoratedMembers(*block, Decoration::Aliased));
+  return isDeclaredAliased(variable);
 }
 
 bool Aliasing::isReadOnly(const PointerPath& path) const {
@@ -153,15 +180,11 @@ bool Aliasing::isReadOnly(const PointerPath& path) const {
 bool Aliasing::mayBeWrittenUnderAnotherName(const Instruction& buffer) const {
   const Module& module = function_.module();
   if (isAliased(buffer) || module.hasCapability(Capability::PhysicalStorageBufferAddresses)) return true;
-  if (!writableBuffers_) {
-    writableBuffers_.emplace();
-    for (const Instruction* global : module.globals()) {
-      if (!isVariable(*global) || !isBufferClass(global->type()->storageClass()) || isUniformBuffer(*global)) continue;
-      if (!isWhollyDecorated(*global, Decoration::NonWritable)) writableBuffers_->push_back(global);
-    }
-  }
-  return std::any_of(writableBuffers_->begin(), writableBuffers_->end(),
-                     [&](const Instruction* other) { return other != &buffer && mayVariablesAlias(buffer, *other); });
+  std::shared_ptr<const WritableBuffers>& writable = module.writableBuffersCache();
+  if (!writable) writable = std::make_shared<const WritableBuffers>(module);
+  if (writable->anyIsAliased && !isWhollyDecorated(buffer, Decoration::Restrict)) return true;
+  const std::optional<std::uint64_t> key = bindingKey(buffer);
+  return key && std::ranges::equal_range(writable->bindings, *key).size() > (isWritableBuffer(buffer) ? 1 : 0);
 }
 
 bool Aliasing::escapes(const Instruction* variable) const {

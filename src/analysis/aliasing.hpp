@@ -49,7 +49,6 @@ class Aliasing {
   const Function& function_;
   bool assumeAliasing_;
   mutable std::optional<VariableUses> uses_;
-  mutable std::optional<std::vector<const Instruction*>> writableBuffers_;
 };
 
 /// Uniform, StorageBuffer, PhysicalStorageBuffer and their like: memory that the host can bind or address twice.

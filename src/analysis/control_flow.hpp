@@ -55,6 +55,10 @@ class ControlFlow {
   Block* headerMergingAt(const Block* block) const { return blockAt(infoOf(block).mergeOf); }
   /// The loop whose continue target this is, or null.
   Block* loopContinuingAt(const Block* block) const { return blockAt(infoOf(block).continueOf); }
+  /// Named by no header, and entered from one place.
+  bool isPlain(const Block* block) const {
+    return !headerMergingAt(block) && !loopContinuingAt(block) && predecessors(block).size() == 1;
+  }
   /// The run of layout() from `header` up to, but without, its merge block.
   Blocks construct(const Block* header) const {
     if (!isInLayout(header)) return {};

@@ -47,6 +47,11 @@ bool isPlainAccess(const Instruction& instruction) {
          !isVolatileAccess(instruction);
 }
 
+bool storesNothing(const Instruction& instruction) {
+  return instruction.is(Op::Store) && instruction.operand(1)->is(Op::Undef) && isPlainAccess(instruction) &&
+         instruction.operand(0)->type()->storageClass() != StorageClass::Output;
+}
+
 MemoryEffect memoryEffectOf(const Instruction& instruction) {
   switch (instruction.op()) {
   case Op::Load: return accessEffect(instruction, instruction.operand(0), nullptr);

@@ -31,6 +31,10 @@ MemoryEffect memoryEffectOf(const Instruction& instruction);
 /// Whether `instruction` is an OpLoad or OpStore that may be removed, merged or resized.
 bool isPlainAccess(const Instruction& instruction);
 
+/// Whether it is a store that may go because its value is undefined: keeping the old value is one way to store that.
+/// An output may still have to count as written.
+bool storesNothing(const Instruction& instruction);
+
 /// Whether only this invocation's own code can see memory of this class.
 inline bool isInvocationPrivate(StorageClass storage) {
   return storage == StorageClass::Function || storage == StorageClass::Private;

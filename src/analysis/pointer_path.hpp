@@ -16,7 +16,7 @@ class PointerPath {
   /// An OpVariable, or else a pointer of unknown origin: a parameter, phi, select, loaded or converted pointer,
   /// OpPtrAccessChain or untyped access chain. Where the trail is too long to follow, it is an access chain.
   Instruction* root() const { return root_; }
-  bool isInVariable() const { return root_->is(Op::Variable, Op::UntypedVariableKHR); }
+  bool isInVariable() const { return root_->isVariable(); }
   StorageClass storageClass() const { return root_->type()->storageClass(); }
 
   /// From the root inward.

@@ -21,30 +21,27 @@ std::optional<WorkgroupSize> readSize(Operands operands) {
   return size;
 }
 
+/// Takes `size` into `common`. Fails if it is unknown, or differs from an earlier one.
+bool agree(std::optional<WorkgroupSize>& common, const std::optional<WorkgroupSize>& size) {
+  if (!common) common = size;
+  return size && size == common;
+}
+
 }  // namespace
 
 std::optional<WorkgroupSize> workgroupSizeOf(const Function& function) {
-  const Module& module = function.module();
-  std::optional<WorkgroupSize> size;
-  for (const Instruction* mode : module.section(Section::ExecutionModes)) {
+  if (function.entryPoints().empty()) return std::nullopt;
+  std::optional<WorkgroupSize> declared;
+  for (const Instruction* mode : function.executionModes()) {
     const ExecutionMode kind{mode->literal(1)};
-    if (mode->operand(0) != &function || (kind != ExecutionMode::LocalSize && kind != ExecutionMode::LocalSizeId)) {
-      continue;
-    }
-    const std::optional<WorkgroupSize> declared = readSize(mode->operands(2));
-    if (!declared || (size && size != declared)) return std::nullopt;
-    size = declared;
+    if (kind != ExecutionMode::LocalSize && kind != ExecutionMode::LocalSizeId) continue;
+    if (!agree(declared, readSize(mode->operands(2)))) return std::nullopt;
   }
-  bool isEntryPoint = false;
-  for (const Instruction* entryPoint : module.entryPoints()) isEntryPoint |= entryPoint->operand(1) == &function;
-  if (!isEntryPoint) return std::nullopt;
-  // A constant with this decoration overrides the execution modes.
-  for (const Instruction* global : module.globals()) {
-    if (!global->isDecorated() || global->is(Op::Variable)) continue;
-    if (global->decorationValue(Decoration::BuiltIn) != Literal(BuiltIn::WorkgroupSize).word) continue;
-    return global->is(Op::ConstantComposite) ? readSize(global->operands()) : std::nullopt;
+  std::optional<WorkgroupSize> overriding;
+  for (const Instruction* constant : function.module().workgroupSizeConstants()) {
+    if (!constant->is(Op::ConstantComposite) || !agree(overriding, readSize(constant->operands()))) return std::nullopt;
   }
-  return size;
+  return overriding ? overriding : declared;
 }
 
 std::optional<BuiltIn> builtInOf(Instruction* pointer) {

@@ -55,7 +55,6 @@ void StructuralCheck::checkGlobal(const Instruction& instruction, Section sectio
     forwardPointers_.insert(instruction.operand(0));
     return;
   }
-  if (instruction.is(Op::EntryPoint)) instruction.operand(1)->asFunction();
   if (section != Section::Globals) return;
   checkResultType(instruction);
   checkTypeLimits(instruction);

@@ -20,6 +20,12 @@ struct Stop {};
 
 constexpr std::string_view kReading = "reading";
 
+ValidatorSettings lenient(const ValidatorSettings& settings) {
+  return {.relaxations = {spvValidatorOptionsSetBeforeHlslLegalization, spvValidatorOptionsSetRelaxLogicalPointer,
+                          spvValidatorOptionsSetRelaxStoreStruct, spvValidatorOptionsSetSkipBlockLayout},
+          .limits = settings.limits};
+}
+
 }  // namespace
 
 std::vector<std::string> formatRemarks(std::span<const Remark> remarks) {
@@ -90,9 +96,10 @@ void PassSequence::runNative(const Step& step) {
 void PassSequence::runForwarded(std::span<const Step> steps) {
   write();
   stage_ = "a forwarded pass";
-  // SPIRV-Tools' passes may crash on an invalid module.
-  if (!settings_.skipValidation) {
-    if (const auto fault = findFault(words_, settings_.validator)) throw std::runtime_error(*fault);
+  // SPIRV-Tools' passes may crash on an invalid module, so --skip-validation only makes this check lenient.
+  if (const auto fault =
+          findFault(words_, settings_.skipValidation ? lenient(settings_.validator) : settings_.validator)) {
+    throw std::runtime_error(*fault);
   }
   std::vector<std::string> flags;
   for (const Step& step : steps) flags.push_back(step.argument);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "driver/pass_manager.hpp"
-#include "edit/pass_hooks.hpp"
+#include "edit/defragment.hpp"
 #include "passes/inline/inliner.hpp"
 #include "passes/passes.hpp"
 

@@ -44,8 +44,7 @@ class DebugRepair {
   }
 
   void repairBlock(Block* block, const ControlFlow& flow) {
-    Instruction* firstOrdinary = block->front();
-    while (firstOrdinary->is(Op::Phi, Op::Variable)) firstOrdinary = firstOrdinary->next();
+    Instruction* firstOrdinary = block->firstOperation();
     std::vector<Instruction*> early;
     for (Instruction* instruction : block->allInstructions()) {
       if (instruction == firstOrdinary) break;
@@ -102,7 +101,7 @@ Instruction* createDebugValue(Module& module, const Instruction& declare, Instru
                               std::span<const std::uint32_t> path) {
   std::vector<Operand> operands(declare.operands().begin(), declare.operands().end());
   operands[1] = Literal(DebugOp::Value);
-  operands[kSubject] = value;
+  operands.at(kSubject) = value;
   for (const std::uint32_t member : path) operands.emplace_back(u32Constant(module, member));
   Instruction* debugValue = module.create(Op::ExtInst, declare.type(), operands);
   debugValue->setLocation(declare.location());

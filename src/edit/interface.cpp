@@ -9,15 +9,26 @@ void listInInterfaces(const Function& user, Instruction* variable) {
   const StorageClass storage = variable->type()->storageClass();
   const bool isAlwaysListed = storage == StorageClass::Input || storage == StorageClass::Output;
   if (module.header.version < spirvVersion(1, 4) && !isAlwaysListed) return;
-  bool isEntryPoint = false;
-  for (const Instruction* entryPoint : module.entryPoints()) isEntryPoint |= entryPoint->operand(1) == &user;
-  for (Instruction* entryPoint : module.entryPoints()) {
-    if (isEntryPoint && entryPoint->operand(1) != &user) continue;
-    const Operands listed = entryPoint->operands();
-    if (std::find(listed.begin(), listed.end(), Operand(variable)) == listed.end()) {
+  const auto list = [&](Instruction* entryPoint) {
+    if (std::ranges::count(entryPoint->operands(), Operand(variable)) == 0)
       module.appendOperands(entryPoint, {variable});
+  };
+  std::ranges::for_each(user.entryPoints(), list);
+  if (!user.entryPoints().empty()) return;
+  for (Instruction* entryPoint : module.entryPoints()) list(entryPoint);
+}
+
+bool removeFromInterfaces(Module& module, const std::function<bool(const Instruction*)>& shouldGo) {
+  bool changed = false;
+  for (Instruction* entryPoint : module.entryPoints()) {
+    std::uint32_t kept = 0;
+    for (const Operand& operand : entryPoint->operands()) {
+      if (operand.isLiteral() || !shouldGo(operand.value())) entryPoint->setOperand(kept++, operand);
     }
+    changed |= kept != entryPoint->operandCount();
+    entryPoint->truncateOperands(kept);
   }
+  return changed;
 }
 
 }  // namespace spvopt

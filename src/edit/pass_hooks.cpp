@@ -106,26 +106,6 @@ void finishPass(Function& function) {
   function.markLaidOut();
 }
 
-void defragment(Function& function) {
-  // A smaller function stays in the cache however it lies.
-  constexpr std::uint32_t kFewestInstructions = 1 << 16;
-  constexpr std::uintptr_t kLongestStep = 256;
-  constexpr std::uint32_t kSampleSize = 1 << 14;
-  if (function.instructionCount() < kFewestInstructions) return;
-  std::uint32_t steps = 0;
-  std::uint32_t jumps = 0;
-  std::uintptr_t last = 0;
-  for (const Block* block : function.blocks()) {
-    for (const Instruction* instruction : block->allInstructions()) {
-      const auto address = reinterpret_cast<std::uintptr_t>(instruction);
-      jumps += address - std::exchange(last, address) > kLongestStep ? 1 : 0;
-      if (++steps < kSampleSize) continue;
-      if (jumps > steps / 8) function.module().relocate(function);
-      return;
-    }
-  }
-}
-
 void prepareForWriting(Module& module) {
   for (Function* function : module.functions()) {
     finishPass(*function);

@@ -14,8 +14,4 @@ void finishPass(Function& function);
 /// Drops or blanks the debug information whose subject is gone or out of reach, and mends negative constant indices.
 void prepareForWriting(Module& module);
 
-/// Brings a large function together in memory, if edits have left it so scattered that each step of a walk would miss
-/// the cache. It changes no code, but pointers to its instructions and blocks are then out of date.
-void defragment(Function& function);
-
 }  // namespace spvopt

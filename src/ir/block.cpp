@@ -10,6 +10,12 @@ Instruction* Block::firstNonPhi() const {
   return at;
 }
 
+Instruction* Block::firstOperation() const {
+  Instruction* at = firstNonPhi();
+  while (at && at->isVariable()) at = at->next();
+  return at;
+}
+
 void Block::insert(Instruction* instruction, Instruction* position) {
   if (instruction == position) return;
   instruction->unlink();

@@ -38,6 +38,8 @@ class Block : public Instruction {
   bool hasPhis() const { return front() && front()->is(Op::Phi); }
   /// Takes time in proportion to the phis.
   Instruction* firstNonPhi() const;
+  /// The first that is neither a phi nor a variable. Takes time in proportion to those.
+  Instruction* firstOperation() const;
   /// Null while the block is being built.
   Instruction* terminator() const { return list_.last() && list_.last()->isTerminator() ? list_.last() : nullptr; }
   SuccessorRange successors() const {

@@ -1,8 +1,16 @@
 #include "ir/function.hpp"
 
+#include <algorithm>
+
 #include "ir/module.hpp"
 
 namespace spvopt {
+
+bool Function::isEntryPointOnlyFor(std::initializer_list<ExecutionModel> stages) const {
+  return !entryPoints_.empty() && std::ranges::all_of(entryPoints_, [&](const Instruction* entryPoint) {
+    return std::ranges::count(stages, ExecutionModel{entryPoint->literal(0)}) > 0;
+  });
+}
 
 Block* Function::addBlock(std::uint32_t inputId) {
   auto* block = static_cast<Block*>(module_->allocate(Op::Label, 0, inputId));

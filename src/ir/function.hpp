@@ -16,6 +16,12 @@ class Function : public Instruction {
   std::vector<Instruction*>& parameters() { return parameters_; }
   const std::vector<Instruction*>& parameters() const { return parameters_; }
 
+  /// The OpEntryPoint instructions and the execution modes that name it.
+  std::span<Instruction* const> entryPoints() const { return entryPoints_; }
+  std::span<Instruction* const> executionModes() const { return executionModes_; }
+  /// Whether it is an entry point, and for no stage but these.
+  bool isEntryPointOnlyFor(std::initializer_list<ExecutionModel> stages) const;
+
   /// False for a declaration of an imported function.
   bool hasBody() const { return blocks_.first() != nullptr; }
   bool hasOneBlock() const { return hasBody() && blocks_.first() == blocks_.last(); }
@@ -56,6 +62,8 @@ class Function : public Instruction {
 
   Module* module_ = nullptr;
   std::vector<Instruction*> parameters_;
+  std::vector<Instruction*> entryPoints_;
+  std::vector<Instruction*> executionModes_;
   InstructionList blocks_;
   std::uint32_t blockNumberBound_ = 0;
   std::uint32_t instructionCount_ = 0;

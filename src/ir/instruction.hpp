@@ -78,6 +78,7 @@ class Instruction {
   ExtSet extSet() const { return extSet_; }
   /// Glsl::None for all but GLSL.std.450 instructions, whose arguments start at operand 2.
   Glsl glslOp() const { return extSet_ == ExtSet::Glsl && is(Op::ExtInst) ? Glsl{literal(1)} : Glsl::None; }
+  bool isVariable() const { return is(Op::Variable, Op::UntypedVariableKHR); }
   bool isAccessChain() const { return is(Op::AccessChain, Op::InBoundsAccessChain); }
 
   inline Type* asType();

@@ -35,14 +35,16 @@ ExtSet extSetNamed(const std::string& name) {
   return name.starts_with("NonSemantic.") ? ExtSet::OtherNonSemantic : ExtSet::Other;
 }
 
+bool isBuiltIn(const Annotation& annotation, BuiltIn builtIn) {
+  return !annotation.isOnMember() && annotation.decoration() == Decoration::BuiltIn &&
+         BuiltIn{annotation.arguments()[0].word()} == builtIn;
+}
+
 bool marksVolatile(const Annotation& annotation) {
   if (annotation.isOnMember()) return false;
-  const Decoration decoration = annotation.decoration();
-  if (decoration != Decoration::BuiltIn)
-    return decoration == Decoration::Volatile || decoration == Decoration::Coherent;
-  // These two change while the shader runs, and older modules do not say so.
-  const BuiltIn builtIn{annotation.arguments()[0].word()};
-  return builtIn == BuiltIn::HelperInvocation || builtIn == BuiltIn::RayTmaxKHR;
+  // The two built-ins change while the shader runs, and older modules do not say so.
+  return annotation.decoration() == Decoration::Volatile || annotation.decoration() == Decoration::Coherent ||
+         isBuiltIn(annotation, BuiltIn::HelperInvocation) || isBuiltIn(annotation, BuiltIn::RayTmaxKHR);
 }
 
 bool isInternable(const Instruction& global) {
@@ -95,6 +97,8 @@ Instruction* Module::add(Section section, Instruction* instruction) {
   instruction->set(Instruction::kIsGlobal, true);
   sections_[static_cast<int>(section)].push_back(instruction);
   if (instruction->isType()) instruction->asType()->computeFacts(*this);
+  if (instruction->is(Op::EntryPoint)) instruction->operand(1)->asFunction()->entryPoints_.push_back(instruction);
+  if (section == Section::ExecutionModes) instruction->operand(0)->asFunction()->executionModes_.push_back(instruction);
   if (instruction->is(Op::MemoryModel)) {
     addressing_ = AddressingModel{instruction->literal(0)};
     memoryModel_ = MemoryModel{instruction->literal(1)};
@@ -105,13 +109,6 @@ Instruction* Module::add(Section section, Instruction* instruction) {
 bool Module::hasCapability(Capability capability) const {
   for (const Instruction* declared : section(Section::Capabilities)) {
     if (declared->is(Op::Capability) && Capability{declared->literal(0)} == capability) return true;
-  }
-  return false;
-}
-
-bool Module::hasExecutionMode(ExecutionMode mode) const {
-  for (const Instruction* declared : section(Section::ExecutionModes)) {
-    if (ExecutionMode{declared->literal(1)} == mode) return true;
   }
   return false;
 }
@@ -241,6 +238,9 @@ void Module::prependAnnotation(Instruction* target, const Annotation& annotation
   target->annotations_ = copy;
   if (annotation.isName()) return;
   target->set(Instruction::kIsDecorated, true);
+  if (isBuiltIn(annotation, BuiltIn::WorkgroupSize) && opClass(target->op()) == OpClass::Constant) {
+    workgroupSizeConstants_.push_back(target);
+  }
   if (marksVolatile(annotation)) target->set(Instruction::kIsMarkedVolatile, true);
 }
 

@@ -8,6 +8,8 @@
 
 namespace spvopt {
 
+struct WritableBuffers;
+
 /// The parts of a module outside its functions, in the order in which they are written.
 enum class Section : std::uint8_t {
   Capabilities,
@@ -77,8 +79,8 @@ class Module {
 
   /// Whether the module declares it. Capabilities that others imply are not looked for.
   bool hasCapability(Capability capability) const;
-  /// Whether any entry point has this execution mode.
-  bool hasExecutionMode(ExecutionMode mode) const;
+  /// The constants with the decoration BuiltIn WorkgroupSize, which overrides the execution modes.
+  LiveRange<Instruction> workgroupSizeConstants() const { return LiveRange(workgroupSizeConstants_); }
   MemoryModel memoryModel() const { return memoryModel_; }
   bool hasPhysicalAddressing() const {
     return addressing_ == AddressingModel::Physical32 || addressing_ == AddressingModel::Physical64;
@@ -135,6 +137,8 @@ class Module {
     std::vector<std::uint32_t> members;
   };
   std::vector<SpareTable>& spareTables() const { return spareTables_; }
+  /// Where Aliasing keeps what it has found out about the module's buffers.
+  std::shared_ptr<const WritableBuffers>& writableBuffersCache() const { return writableBuffers_; }
 
  private:
   class Interner;
@@ -150,6 +154,7 @@ class Module {
   std::uint32_t indexBound_ = 1;
   std::array<std::vector<Instruction*>, static_cast<int>(Section::Trailing) + 1> sections_;
   std::vector<Function*> functions_;
+  std::vector<Instruction*> workgroupSizeConstants_;
   AddressingModel addressing_ = AddressingModel::Logical;
   MemoryModel memoryModel_ = MemoryModel::GLSL450;
   std::uint32_t annotationCount_ = 0;
@@ -157,6 +162,7 @@ class Module {
   std::vector<Location> locations_;
   std::unique_ptr<Interner> interner_;
   mutable std::vector<SpareTable> spareTables_;
+  mutable std::shared_ptr<const WritableBuffers> writableBuffers_;
 };
 
 }  // namespace spvopt

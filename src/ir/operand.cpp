@@ -1,6 +1,10 @@
 #include "ir/instruction.hpp"
 
+#include "ir/error.hpp"
+
 namespace spvopt {
+
+void Operands::fail() { throw MalformedModule("an instruction has too few operands"); }
 
 std::string decodeString(Operands operands) {
   std::string text;

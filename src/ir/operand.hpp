@@ -51,7 +51,8 @@ class Operand {
   mutable std::uint64_t bits_ = 1;
 };
 
-/// A borrowed list of operands that can also be written in braces at a call.
+/// A borrowed list of operands that can also be written in braces at a call. Input decides how long most lists are, so
+/// going past the end throws MalformedModule.
 class Operands : public std::span<const Operand> {
  public:
   Operands() = default;
@@ -60,6 +61,18 @@ class Operands : public std::span<const Operand> {
   template <std::size_t Capacity>
   Operands(const InplaceVector<Operand, Capacity>& list) : span(list.begin(), list.size()) {}
   Operands(std::initializer_list<Operand> list) : span(list.begin(), list.size()) {}
+
+  const Operand& operator[](std::size_t i) const { return *subspan(i, 1).data(); }
+  const Operand& back() const { return (*this)[size() - 1]; }
+  Operands first(std::size_t count) const { return subspan(0, count); }
+  Operands subspan(std::size_t from) const { return subspan(from, size() - from); }
+  Operands subspan(std::size_t from, std::size_t count) const {
+    if (from > size() || count > size() - from) fail();
+    return span::subspan(from, count);
+  }
+
+ private:
+  [[noreturn]] static void fail();
 };
 
 /// The text of the string literal that starts `operands`.

@@ -27,6 +27,7 @@ SCALING_SHAPES = {
     "hash-rounds": WORKLOADS["hash-rounds"],
     "many-functions": Generator(shapes.many_functions, 3000),
     "many-entry-points": Generator(shapes.many_entry_points, 3000),
+    "many-kernels": Generator(shapes.many_kernels, 500),
     "huge-block": Generator(shapes.huge_block, 8000),
     "branch-chain": Generator(shapes.branch_chain, 3000),
     "deep-nesting": Generator(shapes.deep_nesting, 2000),

@@ -70,6 +70,36 @@ OpFunctionEnd""" for i in range(count)]
                   modes=[f"OpExecutionMode %e{i} LocalSize 1 1 1" for i in range(count)])
 
 
+def many_kernels(count, rng: random.Random):
+    """Each entry point has a buffer of its own, and a loop that storage promotion and tiling both rewrite."""
+    functions = [f"""%e{i} = OpFunction %void None %fn
+%b{i} = OpLabel
+%ids{i} = OpLoad %uvec3 %gid
+%id{i} = OpCompositeExtract %u32 %ids{i} 0
+%s{i} = OpAccessChain %p_word %buffer{i} %k0 %id{i}
+OpBranch %head{i}
+%head{i} = OpLabel
+%at{i} = OpPhi %u32 %k0 %b{i} %step{i} %next{i}
+%more{i} = OpULessThan %bool %at{i} %k{rng.randrange(16, 64)}
+OpLoopMerge %exit{i} %next{i} None
+OpBranchConditional %more{i} %next{i} %exit{i}
+%next{i} = OpLabel
+%p{i} = OpAccessChain %p_word %in %k0 %at{i}
+%w{i} = OpLoad %u32 %p{i}
+{mix_variable(f'm{i}', f'%s{i}', f'%w{i}')}
+%step{i} = OpIAdd %u32 %at{i} %k1
+OpBranch %head{i}
+%exit{i} = OpLabel
+OpReturn
+OpFunctionEnd""" for i in range(count)]
+    return module([mix("m", "%seed", "%result", "%k1")], functions=functions,
+                  declarations=[f"%buffer{i} = OpVariable %p_Buffer StorageBuffer" for i in range(count)],
+                  decorations=[f"OpDecorate %buffer{i} {decoration}" for i in range(count)
+                               for decoration in ("DescriptorSet 1", f"Binding {i}")],
+                  entry_points=[f'OpEntryPoint GLCompute %e{i} "e{i}" %gid' for i in range(count)],
+                  modes=[f"OpExecutionMode %e{i} LocalSize 64 1 1" for i in range(count)])
+
+
 def huge_block(count, rng: random.Random):
     """Loads and stores too, since each may be compared with all those before it."""
     return module(chain(count, lambda i, source, target: f"""%o{i} = OpAccessChain %p_word %out %k0 {source}

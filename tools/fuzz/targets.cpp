@@ -33,8 +33,6 @@ constexpr std::string_view kOverlooked[] = {
 
 bool isFinding(std::string_view message) {
   const auto holds = [&](std::string_view text) { return message.find(text) != std::string_view::npos; };
-  // Such a module could never run, but the validator minds only once its workgroup size is no longer specializable.
-  if (holds("static product of zero")) return false;
   return message.starts_with("internal error") ||
          (holds("the validator overlooks") && std::ranges::none_of(kOverlooked, holds));
 }

@@ -51,10 +51,7 @@ std::optional<IndexRange> rangeOf(const LoopScope& scope, Instruction* index, co
   return range;
 }
 
-bool picksDescriptor(const PointerPath& path) {
-  if (!path.isInVariable() || !isBufferClass(path.storageClass()) || path.indices().empty()) return false;
-  return !path.root()->type()->pointee()->isStruct();
-}
+bool picksDescriptor(const PointerPath& path) { return !path.indices().empty() && isDescriptorArray(*path.root()); }
 
 }  // namespace
 

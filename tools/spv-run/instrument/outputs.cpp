@@ -34,8 +34,7 @@ Instruction* convert(Builder& builder, Instruction* value, Type* type) {
 }
 
 void markUnwritten(const Shader& shader, const std::vector<StageValue>& outputs) {
-  Instruction* start = shader.functions().front()->entry()->front();
-  while (start->is(Op::Variable, Op::UntypedVariableKHR)) start = start->next();
+  Instruction* start = shader.functions().front()->entry()->firstOperation();
   Builder builder(start);
   for (const StageValue& output : outputs) {
     if (output.variable->operandCount() > 1) continue;  // It has an initializer.

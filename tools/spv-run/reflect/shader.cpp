@@ -138,7 +138,7 @@ void Shader::findUses() {
         for (Instruction* value : instruction->values()) {
           if (!value->isGlobal() || !seen.insert(value)) continue;
           if (value->is(Op::Function)) functions_.push_back(value->asFunction());
-          if (value->is(Op::Variable, Op::UntypedVariableKHR)) variables_.push_back(value);
+          if (value->isVariable()) variables_.push_back(value);
         }
       }
     }

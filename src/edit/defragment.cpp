@@ -1,0 +1,34 @@
+#include "edit/defragment.hpp"
+
+#include <utility>
+
+namespace spvopt {
+namespace {
+
+/// A smaller function stays in the cache however it lies.
+constexpr std::uint32_t kFewestInstructions = 1 << 16;
+constexpr std::uint32_t kSampleSize = kFewestInstructions / 4;
+/// In bytes. A processor fetches this far ahead by itself.
+constexpr std::uintptr_t kLongestStep = 256;
+
+bool isScattered(const Function& function) {
+  std::uint32_t steps = 0;
+  std::uint32_t jumps = 0;
+  std::uintptr_t last = 0;
+  for (const Block* block : function.blocks()) {
+    for (const Instruction* instruction : block->allInstructions()) {
+      const auto address = reinterpret_cast<std::uintptr_t>(instruction);
+      jumps += address - std::exchange(last, address) > kLongestStep ? 1 : 0;
+      if (++steps == kSampleSize) return jumps > steps / 8;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+void defragment(Function& function) {
+  if (function.instructionCount() >= kFewestInstructions && isScattered(function)) function.module().relocate(function);
+}
+
+}  // namespace spvopt
