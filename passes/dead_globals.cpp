@@ -20,7 +20,8 @@ bool forcesSampleShading(const Module& module, const Instruction& input) {
   const std::optional<std::uint32_t> builtIn = input.decorationValue(Decoration::BuiltIn);
   if (builtIn && (BuiltIn{*builtIn} == BuiltIn::SampleId || BuiltIn{*builtIn} == BuiltIn::SamplePosition)) return true;
   return input.hasDecoration(Decoration::Sample) ||
-         (input.type()->isPointer() && anyPartHasDecoration(module, input.type()->pointee(), Decoration::Sample));
+         (input.type()->isPointer() && input.type()->pointee()->isAggregate() &&
+          anyPartHasDecoration(module, input.type()->pointee(), Decoration::Sample));
 }
 
 class DeadGlobals {

@@ -21,6 +21,7 @@ namespace {
 using LaneMask = std::uint32_t;
 constexpr LaneMask kAllLanes = ~LaneMask{0};
 constexpr std::uint32_t kMostLanes = 32;
+constexpr int kLongestSearch = 16;
 
 bool hasLanes(const Instruction* value) {
   return value->type()->memberCount() > 0 && value->type()->memberCount() <= kMostLanes && value->type()->allowsPhi();
@@ -34,11 +35,26 @@ bool assembles(const Instruction* value) {
   return value->type()->isVector() ? fold::movesLanes(*value) : value->is(Op::CompositeInsert, Op::CompositeConstruct);
 }
 
-/// Whether it may leave unread a lane of a value that is worth trimming. A loaded one is not.
-bool dropsComputedLanes(const Instruction& user) {
+bool keepsLanes(const Instruction& value) {
+  return value.is(Op::Phi, Op::CopyObject, Op::VectorTimesScalar) || isLaneWise(value);
+}
+
+/// Whether an unread lane of it may leave unread a lane that was put together. A long search answers yes.
+bool mayStemFromAssembly(const Instruction* value, int& stepsLeft) {
+  if (!value->block() || !hasLanes(value)) return false;
+  if (--stepsLeft < 0 || assembles(value)) return true;
+  if (value->is(Op::VectorTimesMatrix, Op::MatrixTimesMatrix)) return mayStemFromAssembly(value->operand(1), stepsLeft);
+  if (!keepsLanes(*value)) return false;
+  for (const Instruction* operand : value->values()) {
+    if (mayStemFromAssembly(operand, stepsLeft)) return true;
+  }
+  return false;
+}
+
+bool mayDropAssembledLanes(const Instruction& user) {
   if (!user.is(Op::CompositeExtract, Op::CompositeInsert, Op::VectorShuffle)) return false;
   for (const Instruction* value : user.values(user.is(Op::CompositeInsert) ? 1 : 0)) {
-    if (value->block() && !value->is(Op::Load, Op::CompositeExtract)) return true;
+    if (int stepsLeft = kLongestSearch; mayStemFromAssembly(value, stepsLeft)) return true;
   }
   return false;
 }
@@ -48,15 +64,15 @@ class DeadLanes {
   explicit DeadLanes(Function& function) : function_(function), live_(function.module()) {}
 
   bool run() {
-    std::vector<Instruction*> assemblers;
     bool mayDropLanes = false;
+    forEachInstruction(
+        [&](Instruction* instruction) { mayDropLanes = mayDropLanes || mayDropAssembledLanes(*instruction); });
+    if (!mayDropLanes) return false;
+
+    std::vector<Instruction*> assemblers;
+    worklist_.reserve(function_.instructionCount());
     forEachInstruction([&](Instruction* instruction) {
       if (assembles(instruction)) assemblers.push_back(instruction);
-      mayDropLanes = mayDropLanes || dropsComputedLanes(*instruction);
-    });
-    if (assemblers.empty() || !mayDropLanes) return false;
-
-    forEachInstruction([&](Instruction* instruction) {
       if (!isDeletable(*instruction)) demand(instruction, kAllLanes);
     });
     while (!worklist_.empty()) {
@@ -66,7 +82,7 @@ class DeadLanes {
     }
 
     bool changed = false;
-    forEachInstruction([&](Instruction* instruction) { changed |= cutDeadOperands(instruction); });
+    for (Instruction* instruction : assemblers) changed |= cutDeadOperands(instruction);
     for (Instruction* instruction : assemblers) changed |= bypassIfIdle(instruction);
     return changed;
   }
@@ -97,8 +113,8 @@ class DeadLanes {
       demand(user.operand(0), kAllLanes);
       demand(user.operand(1), lanes);
     } else {
-      const bool keepsLanes = user.is(Op::Phi, Op::CopyObject, Op::VectorTimesScalar) || isLaneWise(user);
-      for (const Instruction* value : user.values()) demand(value, keepsLanes ? lanes : kAllLanes);
+      if (lanes != kAllLanes && !keepsLanes(user)) lanes = kAllLanes;
+      for (const Instruction* value : user.values()) demand(value, lanes);
     }
   }
 
@@ -119,7 +135,7 @@ class DeadLanes {
   }
 
   bool cutDeadOperands(Instruction* user) {
-    if (!assembles(user) || !live_.contains(user)) return false;
+    if (!live_.contains(user)) return false;
     bool changed = false;
     for (std::uint32_t i = 0; i < user->operandCount() && !user->operands()[i].isLiteral(); ++i) {
       const Instruction* value = user->operand(i);

@@ -22,6 +22,7 @@ LocalAccesses::LocalAccesses(const Function& function) : pointers_(function.modu
     addVariable(instruction);
   }
   if (variables.empty()) return;
+  accesses.reserve(function.instructionCount() / 2);
   const auto flow = controlFlowOf(function);
   for (const Block* block : flow->dominatorOrder()) sweep(*block);
   for (const Block* block : function.blocks()) {

@@ -52,12 +52,16 @@ class OutputPromotion {
 
   bool run() {
     const auto flow = controlFlowOf(function_);
+    std::vector<Instruction*> accesses;
+    accesses.reserve(function_.instructionCount());
     for (const Block* block : flow->blocks()) {
       for (Instruction* instruction : block->instructions()) {
-        if (isOutputAccess(*instruction)) addAccess(instruction);
+        if (isOutputAccess(*instruction)) accesses.push_back(instruction);
       }
       if (block->terminator()->is(Op::Return)) returns_.push_back(block->terminator());
     }
+    keepRepeatedRoots(module_, accesses);
+    for (Instruction* access : accesses) addAccess(access);
     std::erase_if(parts_, [&](const auto& entry) { return !isWorthPromoting(entry.second); });
     if (parts_.empty() || mayTouchOutputsOtherwise()) return false;
     for (const auto& [key, part] : parts_) promote(part);

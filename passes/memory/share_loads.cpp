@@ -38,16 +38,24 @@ struct Group {
 class LoadSharing {
  public:
   LoadSharing(const Function& function, const PassOptions& options)
-      : module_(function.module()),
+      : function_(function),
+        module_(function.module()),
         flow_(controlFlowOf(function)),
         aliasing_(function, options.assumeAliasing),
         firstLoads_(module_) {}
 
   bool run() {
+    std::vector<Instruction*> loads;
+    loads.reserve(function_.instructionCount());
     for (const Block* block : flow_->blocks()) {
       for (Instruction* load : block->instructions()) {
-        if (load->is(Op::Load) && isCandidate(*load)) add(load);
+        if (load->is(Op::Load)) loads.push_back(load);
       }
+    }
+    keepRepeatedRoots(module_, loads);
+    groups_.reserve(loads.size());
+    for (Instruction* load : loads) {
+      if (isCandidate(*load)) add(load);
     }
     bool changed = false;
     for (const Group& group : groups_) {
@@ -145,6 +153,7 @@ class LoadSharing {
     }
   }
 
+  const Function& function_;
   Module& module_;
   std::shared_ptr<const ControlFlow> flow_;
   Aliasing aliasing_;

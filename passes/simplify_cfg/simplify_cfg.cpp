@@ -17,6 +17,7 @@ namespace spvopt {
 
 bool simplifyCfg(Function& function, PassContext& /*context*/) {
   bool changed = tidyControlFlow(function);
+  if (function.hasOneBlock()) return changed;
   changed |= mergeBlocks(function);
   if (!function.module().isStructured()) return foldBranches(function) || changed;
 

@@ -10,7 +10,6 @@ namespace spvopt {
 namespace {
 
 // These keep each path's cost constant, and the code that it doubles small.
-constexpr std::size_t kMostBlocks = 32;
 constexpr int kMostValuesInBlock = 64;
 constexpr std::uint32_t kMostPredecessors = 64;
 constexpr int kMostCopies = 4;
@@ -33,7 +32,7 @@ Instruction* KnownPath::evaluate(Folder& folder, const Instruction& instruction)
 
 bool KnownPath::advance(Folder& folder) {
   const Block* block = end();
-  if (blocks_.size() > kMostBlocks || std::count(blocks_.begin(), blocks_.end(), block) > 1) return false;
+  if (blocks_.size() == kMostBlocks || std::count(blocks_.begin(), blocks_.end(), block) > 1) return false;
   const Block* previous = blocks_[blocks_.size() - 2];
   int values = 0;
   // The phis of a block all read before any of them writes.

@@ -12,7 +12,7 @@ class KnownPath {
  public:
   KnownPath(Block* source, Block* first) : blocks_{source, first} {}
 
-  Block* source() const { return blocks_.front(); }
+  Block* source() const { return blocks_[0]; }
   Block* first() const { return blocks_[1]; }
   /// Where it has got to. The blocks between the source and this one are skipped.
   Block* end() const { return blocks_.back(); }
@@ -34,7 +34,10 @@ class KnownPath {
   static Instruction* lookUp(const std::vector<Binding>& bindings, Instruction* value);
   Instruction* evaluate(Folder& folder, const Instruction& instruction) const;
 
-  std::vector<Block*> blocks_;
+  /// It keeps a path's cost constant.
+  static constexpr std::size_t kMostBlocks = 33;
+
+  InplaceVector<Block*, kMostBlocks> blocks_;
   std::vector<Binding> constants_;
   Binding assumed_;
   int copies_ = 0;

@@ -12,6 +12,8 @@
 // check-message: no constant with SpecId 9
 // flags: --set-spec-const-default-value "0:-4" --freeze-spec-const
 // check-error: give an array the length -8
+// flags: --set-spec-const-default-value "4:0" --freeze-spec-const
+// check-error: give a workgroup the size 0
 // flags: --set-spec-const-default-value "0:2147483648"
 // check-error: SpecId 0 is a 32-bit signed integer, and cannot be set to '2147483648'
 // flags: --set-spec-const-default-value "3:-1"

@@ -44,6 +44,7 @@ class ControlFlow::Solver {
     targets_.reserve(2 * nodes_.size());
     for (Block* block : function_.blocks()) {
       Node& node = nodes_[note(block)];
+      ++blockCount_;
       node.firstEdge = static_cast<std::uint32_t>(targets_.size());
       for (Block* successor : block->successors()) targets_.push_back(note(successor));
       node.edgeCount = static_cast<std::uint32_t>(targets_.size()) - node.firstEdge;
@@ -58,7 +59,7 @@ class ControlFlow::Solver {
   }
 
   void markReachable() {
-    stack_.reserve(nodes_.size());
+    stack_.reserve(2 * targets_.size() + 1);
     stack_.push_back(function_.entry()->number());
     nodes_[stack_.back()].isReachable = true;
     while (!stack_.empty()) {
@@ -77,7 +78,7 @@ class ControlFlow::Solver {
     constexpr Position kSeen = 0;
     const bool structured = function_.module().isStructured();
     std::vector<Position>& positions = flow_.positions_;
-    order_.reserve(nodes_.size());
+    order_.reserve(blockCount_);
     stack_.push_back(function_.entry()->number());
     while (!stack_.empty()) {
       const Number step = stack_.back();
@@ -112,9 +113,7 @@ class ControlFlow::Solver {
   void findPredecessors() {
     Grouped<Number>::Entries edges;
     edges.reserve(targets_.size());
-    std::size_t edgesRead = 0;
     const auto addEdges = [&](Number source) {
-      edgesRead += nodes_[source].edgeCount;
       for (const Number target : targetsOf(nodes_[source])) {
         if (std::exchange(nodes_[target].lastSource, source) != source) edges.emplace_back(target, source);
       }
@@ -122,8 +121,11 @@ class ControlFlow::Solver {
     for (const Number source : order_) {
       if (nodes_[source].isReachable) addEdges(source);
     }
-    for (ListRange<Block> rest = function_.blocks(); edgesRead < targets_.size(); ++rest) {
-      if (!nodes_[(*rest)->number()].isReachable) addEdges((*rest)->number());
+    flow_.isAllReachable_ = flow_.reachable_.size() == blockCount_;
+    if (!flow_.isAllReachable_) {
+      for (const Block* block : function_.blocks()) {
+        if (!nodes_[block->number()].isReachable) addEdges(block->number());
+      }
     }
     sources_ = {nodes_.size(), edges};
     flow_.predecessors_ = sources_.transformed([&](Number source) { return nodes_[source].block; });
@@ -222,6 +224,7 @@ class ControlFlow::Solver {
   ControlFlow& flow_;
   std::vector<BlockInfo>& info_;
   const Function& function_;
+  std::size_t blockCount_ = 0;
   std::vector<Node> nodes_;  // By number.
   std::vector<Number> targets_;
   Grouped<Number> sources_;

@@ -26,6 +26,7 @@ class ControlFlow {
   }
   bool isInLayout(const Block* block) const { return position(block) != kNowhere; }
   bool isReachable(const Block* block) const { return infoOf(block).isReachable; }
+  bool isAllReachable() const { return isAllReachable_; }
   /// Each once, unreachable ones too.
   Blocks predecessors(const Block* block) const { return predecessors_[block->number()]; }
 
@@ -98,6 +99,7 @@ class ControlFlow {
   Block* blockAt(Position at) const { return at == kNowhere ? nullptr : layout_[at]; }
 
   std::uint64_t version_;
+  bool isAllReachable_ = false;
   std::vector<Position> positions_;  // By number.
   std::vector<BlockInfo> info_;      // By position, with one more for the blocks that have none.
   Grouped<Block*> predecessors_;

@@ -1,6 +1,7 @@
 #include "analysis/pointer_path.hpp"
 
 #include "ir/constants.hpp"
+#include "ir/side_table.hpp"
 
 namespace spvopt {
 namespace {
@@ -51,6 +52,12 @@ bool PointerPath::contains(const PointerPath& inner) const {
 Instruction* rootOf(Instruction* pointer) {
   for (std::size_t step = 0; step < kLongestTrail && derivesPointer(*pointer); ++step) pointer = pointer->operand(0);
   return pointer;
+}
+
+void keepRepeatedRoots(const Module& module, std::vector<Instruction*>& accesses) {
+  InstructionMap<std::uint32_t> counts(module);
+  for (const Instruction* access : accesses) ++counts[rootOf(access->operand(0))];
+  std::erase_if(accesses, [&](const Instruction* access) { return counts.get(rootOf(access->operand(0))) == 1; });
 }
 
 std::uint64_t hashOf(const PointerPath& path) {

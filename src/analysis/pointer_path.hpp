@@ -49,6 +49,9 @@ inline bool derivesPointer(const Instruction& instruction) {
 /// PointerPath(pointer).root(), for less.
 Instruction* rootOf(Instruction* pointer);
 
+/// Drops the loads and stores whose root no other one in the list has.
+void keepRepeatedRoots(const Module& module, std::vector<Instruction*>& accesses);
+
 /// Equal for paths that contain each other. It does not depend on addresses.
 std::uint64_t hashOf(const PointerPath& path);
 /// Whether a load or store, or any step of its pointer, is decorated NonUniform.

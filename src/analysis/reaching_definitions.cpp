@@ -8,7 +8,12 @@
 namespace spvopt {
 
 ReachingDefinitions::ReachingDefinitions(const Function& function)
-    : function_(function), flow_(controlFlowOf(function)) {}
+    : function_(function), flow_(controlFlowOf(function)) {
+  constexpr std::size_t kUsualCount = 32;
+  slots_.reserve(kUsualCount);
+  events_.reserve(kUsualCount);
+  writers_.reserve(kUsualCount);
+}
 
 ReachingDefinitions::Slot ReachingDefinitions::addSlot() {
   slots_.emplace_back();

@@ -29,13 +29,15 @@ class FunctionPasses {
  private:
   PassManager& passes_;
   Function& function_;
-  std::vector<FunctionPass> settled_;  // Those that would find nothing in the function as it is.
+  InplaceVector<FunctionPass, 32> settled_;  // Those that would find nothing in the function as it is.
 };
 
 /// The passes that do most of the work, and leave the plain code that the others look for.
 void normalize(FunctionPasses& passes, Function& function) {
-  passes.run(mem2reg);
+  const bool hadLocals = passes.run(mem2reg);
   defragment(function);
+  // A front end that keeps its values in memory also loads them again and again. Merging those now spares a round.
+  if (hadLocals) passes.run(eliminateRedundantLoads);
   passes.run(simplify);
   if (passes.run(splitPhis)) passes.run(simplify);
   passes.run(eliminateDeadCode);

@@ -48,6 +48,7 @@ bool emptyOut(Block* block, Block* target) {
 
 bool removeUnreachableBlocks(Function& function) {
   const auto flow = controlFlowOf(function);
+  if (flow->isAllReachable()) return false;
   bool changed = false;
   for (Block* block : function.blocks()) {
     if (flow->isReachable(block)) continue;
@@ -63,6 +64,7 @@ bool removeUnreachableBlocks(Function& function) {
 
 /// Leaves each phi one entry for each predecessor, with an undefined value from the unreachable ones.
 bool prunePhis(Function& function) {
+  if (function.hasOneBlock()) return false;
   const auto flow = controlFlowOf(function);
   Module& module = function.module();
   BlockMap<const Block*> leadsTo(function);

@@ -35,6 +35,7 @@ class InplaceVector {
     for (const auto& item : range) push_back(item);
   }
   void pop_back() { --size_; }
+  void clear() { size_ = 0; }
 
  private:
   std::array<Item, Capacity> items_{};

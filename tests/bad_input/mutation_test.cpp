@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "driver/words.hpp"
 #include "fuzz/mutator.hpp"
 #include "fuzz/targets.hpp"
 #include "support/catch.hpp"
@@ -27,6 +28,38 @@ TEST_CASE("mutants of the shaders are optimized or refused", "[mutation]") {
   const auto share = [&](fuzz::Fate fate) { return 100 * std::count(fates.begin(), fates.end(), fate) / fates.size(); };
   CHECK(share(fuzz::Fate::Refused) >= 15);
   CHECK(share(fuzz::Fate::Optimized) >= 15);
+}
+
+/// `module` with the last `count` words of the instruction at `start` gone.
+Words shortened(Words module, size_t start, uint32_t count) {
+  const auto end = module.begin() + start + (module[start] >> 16);
+  module[start] -= count << 16;
+  module.erase(end - count, end);
+  return module;
+}
+
+// No grammar tells the reader how many operands a non-semantic instruction has.
+TEST_CASE("debug instructions that lack operands are optimized or refused", "[mutation]") {
+  constexpr uint32_t kWordsUpToOpcode = 5;
+  const Words original = compileGlsl(R"(#version 450
+layout(binding = 0) buffer Data { uint data[]; };
+uint total;
+uint twice(uint x) { uint y = x + x; return y; }
+void main() { total = twice(data[0]); data[1] = total; })",
+                                     "comp", "-gV");
+  size_t refusals = 0;
+  for (size_t start = kModuleHeaderWords; start < original.size(); start += original[start] >> 16) {
+    if (static_cast<Op>(original[start] & 0xFFFF) != Op::ExtInst) continue;
+    for (uint32_t count = 1; count + kWordsUpToOpcode <= original[start] >> 16; ++count) {
+      try {
+        optimized(shortened(original, start, count), "--skip-validation");
+      } catch (const std::exception& error) {
+        CHECK_THAT(error.what(), hasText("malformed module"));
+        ++refusals;
+      }
+    }
+  }
+  CHECK(refusals > 0);
 }
 
 TEST_CASE("text that is cut off or has a wrong character is read or refused", "[mutation]") {

@@ -111,6 +111,16 @@ TEST_CASE("forwarded passes run in order among ours", "[cli]") {
   CHECK_THROWS_WITH(optimized(assembleText(kInvalidSample), "--relax-float-ops"), hasText("line 22: "));
 }
 
+TEST_CASE("without validation, a forwarded pass gets a module with pointers in locals, but no broken one", "[cli]") {
+  const std::string flags = "--skip-validation --relax-float-ops";
+  CHECK_THROWS_WITH(optimized(assembleText(kInvalidSample), flags),
+                    hasText("malformed module") && hasText("line 22: "));
+  const std::string withType = replaced(kSample, "%p_in =", "%pp = OpTypePointer Function %p_local\n%p_in =");
+  const Words illegal = assembleText(replaced(withType, "%x =", "%reference = OpVariable %pp Function\n%x ="));
+  REQUIRE(!faultOf(illegal).empty());
+  CHECK(countLines(optimized(illegal, flags), "RelaxedPrecision") == 3);
+}
+
 TEST_CASE("the flags of spirv-opt lead to passes that exist", "[cli]") {
   for (const SpirvOptFlag& row : spirvOptFlags()) {
     INFO(std::string(row.flag));
