@@ -184,7 +184,9 @@ bool Aliasing::mayBeWrittenUnderAnotherName(const Instruction& buffer) const {
   if (!writable) writable = std::make_shared<const WritableBuffers>(module);
   if (writable->anyIsAliased && !isWhollyDecorated(buffer, Decoration::Restrict)) return true;
   const std::optional<std::uint64_t> key = bindingKey(buffer);
-  return key && std::ranges::equal_range(writable->bindings, *key).size() > (isWritableBuffer(buffer) ? 1 : 0);
+  if (!key) return false;
+  const auto [first, last] = std::equal_range(writable->bindings.begin(), writable->bindings.end(), *key);
+  return last - first > (isWritableBuffer(buffer) ? 1 : 0);
 }
 
 bool Aliasing::escapes(const Instruction* variable) const {

@@ -4,6 +4,7 @@
 #include "driver/pipeline.hpp"
 #include "edit/defragment.hpp"
 #include "edit/pass_hooks.hpp"
+#include "passes/context.hpp"
 #include "support/catch.hpp"
 #include "support/shader_case.hpp"
 
