@@ -7,6 +7,7 @@
 //   v = v * scale;            =>       out = v.x;
 //   out = v.x;
 
+#include "analysis/all_instructions.hpp"
 #include "analysis/lane_wise.hpp"
 #include "edit/fold/lanes.hpp"
 #include "ir/constants.hpp"
@@ -65,13 +66,14 @@ class DeadLanes {
 
   bool run() {
     bool mayDropLanes = false;
-    forEachInstruction(
-        [&](Instruction* instruction) { mayDropLanes = mayDropLanes || mayDropAssembledLanes(*instruction); });
+    forEachInstruction(function_, [&](Instruction* instruction) {
+      mayDropLanes = mayDropLanes || mayDropAssembledLanes(*instruction);
+    });
     if (!mayDropLanes) return false;
 
     std::vector<Instruction*> assemblers;
     worklist_.reserve(function_.instructionCount());
-    forEachInstruction([&](Instruction* instruction) {
+    forEachInstruction(function_, [&](Instruction* instruction) {
       if (assembles(instruction)) assemblers.push_back(instruction);
       if (!isDeletable(*instruction)) demand(instruction, kAllLanes);
     });
@@ -88,13 +90,6 @@ class DeadLanes {
   }
 
  private:
-  template <class Visit>
-  void forEachInstruction(Visit visit) const {
-    for (const Block* block : function_.blocks()) {
-      for (Instruction* instruction : block->instructions()) visit(instruction);
-    }
-  }
-
   void demand(const Instruction* value, LaneMask lanes) {
     if (!value->block() || lanes == 0) return;
     if (!hasLanes(value)) lanes = kAllLanes;

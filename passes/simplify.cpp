@@ -14,6 +14,7 @@
 #include "analysis/memory_effect.hpp"
 #include "edit/branch_folding.hpp"
 #include "edit/fold/fold.hpp"
+#include "ir/bits.hpp"
 #include "ir/constants.hpp"
 #include "ir/effects.hpp"
 #include "ir/operation_table.hpp"
@@ -70,18 +71,16 @@ bool haveEqualResults(const Instruction& a, const Instruction& b) {
 
 /// Its home follows from the youngest local operand, which was mostly defined just before.
 OperationTable::Key keyOf(const Instruction& instruction) {
-  constexpr std::uint64_t kOddMultiplier = 0x9E3779B97F4A7C15;
-  const std::uint64_t weightOfOrder = isCommutative(instruction.op()) ? 1 : kOddMultiplier;
+  const bool commutes = isCommutative(instruction.op());
   std::uint64_t hash = 0;
   std::uint32_t youngest = 0;
   for (const Operand& operand : instruction.operands()) {
     const Instruction* value = operand.isLiteral() ? nullptr : operand.value();
-    const std::uint64_t key = (value ? value->index() : ~std::uint64_t{operand.word()}) * kOddMultiplier;
-    hash = hash * weightOfOrder + (key ^ key >> 32);
+    const std::uint64_t key = value ? value->index() : ~std::uint64_t{operand.word()};
+    hash = commutes ? hash + mixHash(0, key) : mixHash(hash, key);
     if (value && !value->isGlobal()) youngest = std::max(youngest, value->index());
   }
-  hash = (hash + (std::uint64_t{instruction.type()->index()} << 16 | Literal(instruction.op()).word)) * kOddMultiplier;
-  hash ^= hash >> 32;
+  hash = mixHash(hash, std::uint64_t{instruction.type()->index()} << 16 | Literal(instruction.op()).word);
   return youngest != 0 ? OperationTable::Key(hash, 2 * youngest) : OperationTable::Key(hash);
 }
 

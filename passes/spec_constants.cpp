@@ -42,7 +42,7 @@ std::optional<std::uint64_t> parseInteger(std::string_view digits, bool isNegati
   const std::optional<std::uint64_t> magnitude = parseMagnitude<std::uint64_t>(digits);
   // Hexadecimal digits spell the bits, so they may set the sign bit.
   const bool spellsBits = !type.isSigned() || digits.find_first_of("xX") == 1;
-  const std::uint64_t signBit = fold::signBitOf(type.width());
+  const std::uint64_t signBit = signBitOf(type.width());
   const std::uint64_t most = isNegative ? (type.isSigned() ? signBit : 0) : signBit - 1 + (spellsBits ? signBit : 0);
   if (!magnitude || *magnitude > most) return std::nullopt;
   return isNegative ? 0 - *magnitude : *magnitude;
@@ -105,7 +105,7 @@ void setDefault(Module& module, Instruction* constant, std::uint32_t id, std::st
   }
   if (type->isBool()) return module.rewrite(constant, *bits != 0 ? Op::SpecConstantTrue : Op::SpecConstantFalse, {});
   // A narrow signed literal fills its word with the sign.
-  const std::uint64_t literal = type->isSigned() ? fold::asSigned(*bits, type->width()) : *bits;
+  const std::uint64_t literal = type->isSigned() ? asSigned(*bits, type->width()) : *bits;
   for (std::uint32_t i = 0; i < std::min(constant->operandCount(), 2U); ++i) {
     constant->setOperand(i, Literal(static_cast<std::uint32_t>(literal >> (32 * i))));
   }

@@ -75,12 +75,24 @@ std::optional<Plan> planLoop(const ControlFlow& flow, Block* header, const PassO
 }
 
 /// Folding may show a driver a bound that the source hid from it, and some then try to unroll billions of trips.
-void dropUnrollHint(Block* header) {
-  header->setOperand(0, Literal(header->control() & ~Literal(LoopControl::Unroll).word));
+bool dropHopelessHints(const Function& function) {
+  const auto flow = controlFlowOf(function);
+  bool changed = false;
+  for (Block* header : flow->blocks()) {
+    if (!header->isLoopHeader() || !hasBit(header->control(), LoopControl::Unroll)) continue;
+    std::optional<std::uint64_t> fewest;
+    for (const ExitTest& test : analyzeLoop(*flow, header).exitTests) {
+      if (const auto passes = test.passCount(); passes && (!fewest || passes < fewest)) fewest = passes;
+    }
+    if (fewest.value_or(0) <= kLargestLoop) continue;
+    header->setOperand(0, Literal(header->control() & ~Literal(LoopControl::Unroll).word));
+    changed = true;
+  }
+  return changed;
 }
 
 /// Takes no loop around another that it takes: the next run of the pass does.
-std::vector<Plan> planLoops(const Function& function, const PassOptions& options, bool& droppedHint) {
+std::vector<Plan> planLoops(const Function& function, const PassOptions& options) {
   const auto flow = controlFlowOf(function);
   std::vector<Plan> plans;
   std::uint64_t growth = 0;
@@ -88,12 +100,7 @@ std::vector<Plan> planLoops(const Function& function, const PassOptions& options
     Block* header = *at;
     if (!header->isLoopHeader() || (!plans.empty() && flow->contains(header, plans.back().header))) continue;
     const std::optional<Plan> plan = planLoop(*flow, header, options);
-    if (!plan) continue;
-    if (plan->passes > kLargestLoop) {
-      dropUnrollHint(header);
-      droppedHint = true;
-      continue;
-    }
+    if (!plan || plan->passes > kLargestLoop) continue;
     const std::uint64_t added = plan->passes * sizeOf(flow->construct(header));
     if (added > kLargestLoop || growth + added > kLargestGrowth || !canLeave(flow->construct(header))) continue;
     if (plan->passes > 1 && added > kLargestBranchyLoop && isBranchy(*flow, header)) continue;
@@ -191,8 +198,8 @@ class Unroller {
 
 bool unrollLoops(Function& function, PassContext& context) {
   if (!function.module().isStructured()) return false;
-  bool droppedHint = false;
-  const std::vector<Plan> plans = planLoops(function, context.options, droppedHint);
+  const bool droppedHint = dropHopelessHints(function);
+  const std::vector<Plan> plans = planLoops(function, context.options);
   if (plans.empty()) return droppedHint;
   tidyControlFlow(function);
   const auto flow = controlFlowOf(function);

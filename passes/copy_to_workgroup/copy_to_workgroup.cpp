@@ -14,6 +14,7 @@
 
 #include <algorithm>
 
+#include "analysis/all_instructions.hpp"
 #include "edit/cfg_edit.hpp"
 #include "passes/copy_to_workgroup/planner.hpp"
 #include "passes/copy_to_workgroup/rewrite.hpp"
@@ -30,6 +31,16 @@ bool mayHaveReuse(const Function& function, std::span<const BufferAccess> access
   return loads >= std::max(minReuse, 1U) || std::ranges::any_of(accesses, [&](const BufferAccess& access) {
            return flow->loopOf(access.instruction->block()) != nullptr;
          });
+}
+
+/// Each buffer is checked against all others for aliasing.
+bool hasTooManyBuffers(const Function& function) {
+  constexpr std::size_t kMostBuffers = 128;
+  InstructionSet buffers(function.module());
+  forEachUse(function, [&](const Instruction* value) {
+    if (value->isVariable() && isBufferClass(value->type()->storageClass())) buffers.insert(value);
+  });
+  return buffers.size() > kMostBuffers;
 }
 
 /// A barrier that some invocation misses hangs the device, so the result is not taken on trust.
@@ -64,6 +75,7 @@ bool tileKernel(Function& function, std::vector<BufferAccess> accesses, PassCont
   const std::optional<WorkgroupSize> size = workgroupSizeOf(function);
   if (!size) return leaveAlone("specialization can change the workgroup size");
   if (size->invocations() == 1) return leaveAlone("the workgroup is a single invocation");
+  if (hasTooManyBuffers(function)) return leaveAlone("the kernel uses more than 128 buffers");
   const std::optional<std::uint64_t> inUse = workgroupBytesInUse(function, context.options.preserveInterface);
   if (!inUse) return leaveAlone("the kernel's own workgroup memory is sized by specialization, or laid out explicitly");
 

@@ -35,15 +35,16 @@ void Splicer::splice(Instruction* call, const Function& callee, bool isInLoop) {
 void Splicer::hoistVariables(Instruction* call, const Function& callee, bool isInLoop) {
   Module& module = caller_.module();
   for (const Instruction* original : callee.entry()->instructions()) {
-    if (!original->is(Op::Variable)) break;
+    if (!original->isVariable()) break;
     Instruction* variable = cloner_.clone(original);
     caller_.entry()->prepend(variable);
     if (!isInLoop) continue;
     // Each trip starts afresh. Saying so even without an initializer spares mem2reg a phi in the loop's header.
-    Type* type = variable->type()->pointee();
-    if (variable->operandCount() > 1) {
-      Builder(call).store(variable, variable->operand(1));
-      variable->truncateOperands(1);
+    const bool isTyped = variable->is(Op::Variable);
+    Type* type = isTyped ? variable->type()->pointee() : variable->typeOperand(1);
+    if (const std::uint32_t initializer = isTyped ? 1 : 2; variable->operandCount() > initializer) {
+      Builder(call).store(variable, variable->operand(initializer));
+      variable->truncateOperands(initializer);
     } else if (type->allowsPhi() && !type->isArray()) {
       Builder(call).store(variable, undefValue(module, type));
     }
@@ -53,7 +54,7 @@ void Splicer::hoistVariables(Instruction* call, const Function& callee, bool isI
 Instruction* Splicer::spliceBlock(Instruction* call, const Block& body) {
   InlinedLocations locations(caller_.module(), call->location());
   for (const Instruction* original : body.allInstructions()) {
-    if (original->is(Op::Variable) || original->isTerminator() || isFunctionDefinition(*original)) continue;
+    if (original->isVariable() || original->isTerminator() || isFunctionDefinition(*original)) continue;
     Instruction* copy = cloner_.clone(original);
     copy->setLocation(locations[original->location()]);
     copy->moveBefore(call);

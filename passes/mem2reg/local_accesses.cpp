@@ -18,7 +18,7 @@ bool isStateful(const Type& type) {
 
 LocalAccesses::LocalAccesses(const Function& function) : pointers_(function.module()) {
   for (Instruction* instruction : function.entry()->instructions()) {
-    if (!instruction->is(Op::Variable)) break;
+    if (!instruction->isVariable()) break;
     addVariable(instruction);
   }
   if (variables.empty()) return;

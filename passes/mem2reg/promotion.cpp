@@ -84,7 +84,7 @@ class Promotion {
     for (const std::uint32_t member : pathBetween(kNone, slot)) {
       Instruction* known = findMember(module_, value, member);
       if (!known) {
-        while (position->is(Op::Variable)) position = position->next();
+        while (position->isVariable()) position = position->next();
         known = Builder(position).extract(value, member);
       }
       value = known;

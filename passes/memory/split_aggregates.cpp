@@ -101,10 +101,8 @@ class Splitter {
   }
 
   std::string memberName(std::uint32_t member) const {
-    for (const Annotation& name : local_.type()->annotations()) {
-      if (name.op == Op::MemberName && name.member() == member) return decodeString(name.arguments());
-    }
-    return std::to_string(member);
+    const std::string name = local_.type()->memberName(member);
+    return name.empty() ? std::to_string(member) : name;
   }
 
   void splitChain(Instruction* chain) {

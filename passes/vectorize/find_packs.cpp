@@ -26,11 +26,6 @@ bool commutes(const Instruction& instruction) {
          instruction.operandCount() == 2;
 }
 
-std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
-  hash = (hash ^ hash >> 29) * 0x9E3779B97F4A7C15 + value;
-  return (hash ^ hash >> 32) * 0xBF58476D1CE4E5B9;
-}
-
 /// Packs pay where their arguments are lanes of vectors already. Most functions do not take two lanes of one vector
 /// through the same operation, and are spared the search.
 bool repeatsWorkOnLanes(const Function& function) {
@@ -119,14 +114,14 @@ class PackFinder {
     if (const Node* node = nodes_.find(value)) return node->shape;
     if (isConstant(value)) return 0;
     const std::optional<ExtractedLane> lane = extractedLane(*value);
-    return lane ? lane->sourceHash() : mix(1, value->index());
+    return lane ? lane->sourceHash() : mixHash(1, value->index());
   }
 
   std::uint64_t shapeOfOperation(const Instruction& operation) const {
     std::uint64_t shape =
-        mix(static_cast<std::uint64_t>(operation.op()), static_cast<std::uint64_t>(operation.glslOp()));
-    if (commutes(operation)) return mix(shape, shapeOf(operation.operand(0)) + shapeOf(operation.operand(1)));
-    for (const Instruction* value : operation.values()) shape = mix(shape, shapeOf(value));
+        mixHash(static_cast<std::uint64_t>(operation.op()) << 32, static_cast<std::uint64_t>(operation.glslOp()));
+    if (commutes(operation)) return mixHash(shape, shapeOf(operation.operand(0)) + shapeOf(operation.operand(1)));
+    for (const Instruction* value : operation.values()) shape = mixHash(shape, shapeOf(value));
     return shape;
   }
 

@@ -1,6 +1,9 @@
 // Inlining shows a driver this bound, and some would then try to obey the hint.
+// common-flags: --no-copy-to-workgroup
 // run: data=u32 groups=1,1,1
 // check-count: 1 OpLoopMerge .* None
+// check-count: 1 OpLoopMerge .* Unroll
+// flags: -Os
 // check-count: 1 OpLoopMerge .* Unroll
 #version 450
 #extension GL_EXT_control_flow_attributes : require

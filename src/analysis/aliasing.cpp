@@ -18,27 +18,11 @@ const Type* blockType(const Instruction& variable) {
   return type;
 }
 
-std::uint32_t countDecoratedMembers(const Type& type, Decoration decoration) {
-  std::uint32_t count = 0;
-  if (!type.isDecorated()) return count;
-  for (const Annotation& annotation : type.annotations()) {
-    if (!annotation.isName() && annotation.isOnMember() && annotation.decoration() == decoration) ++count;
-  }
-  return count;
-}
-
 bool isWhollyDecorated(const Instruction& root, Decoration decoration) {
   if (root.hasDecoration(decoration)) return true;
   const Type* block = blockType(root);
-  if (!block || !block->isStruct() || block->memberCount() == 0) return false;
-  if (countDecoratedMembers(*block, decoration) < block->memberCount()) return false;
-  // Front ends repeat member decorations, so the count alone proves nothing.
-  std::vector<bool> decorated(block->memberCount());
-  for (const Annotation& annotation : block->annotations()) {
-    if (annotation.isName() || !annotation.isOnMember() || annotation.decoration() != decoration) continue;
-    if (annotation.member() < decorated.size()) decorated[annotation.member()] = true;
-  }
-  return std::find(decorated.begin(), decorated.end(), false) == decorated.end();
+  return block && block->isStruct() && block->memberCount() > 0 &&
+         block->countMembersWith(decoration) == block->memberCount();
 }
 
 /// The set and the binding, as one number.
@@ -54,7 +38,7 @@ bool shareBinding(const Instruction& a, const Instruction& b) {
 
 bool isDeclaredAliased(const Instruction& variable) {
   const Type* block = blockType(variable);
-  return variable.hasDecoration(Decoration::Aliased) || (block && countDecoratedMembers(*block, Decoration::Aliased));
+  return variable.hasDecoration(Decoration::Aliased) || (block && block->countMembersWith(Decoration::Aliased) > 0);
 }
 
 bool isWritableBuffer(const Instruction& global) {

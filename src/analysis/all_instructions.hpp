@@ -21,14 +21,20 @@ void forEachInstruction(const Module& module, Visitor visit) {
   for (Instruction* instruction : module.section(Section::Trailing)) visit(instruction);
 }
 
-/// Visits each id operand in the blocks of a function, but not those of debug instructions.
-template <class Visit>
-void forEachUse(const Function& function, Visit visit) {
+/// Visits what stands in the blocks of a function, but for debug instructions. `visit` may erase it.
+template <class Visitor>
+void forEachInstruction(const Function& function, Visitor visit) {
   for (const Block* block : function.blocks()) {
-    for (const Instruction* user : block->instructions()) {
-      for (const Instruction* value : user->values()) visit(value);
-    }
+    for (Instruction* instruction : block->instructions()) visit(instruction);
   }
+}
+
+/// Visits each id operand of those.
+template <class Visitor>
+void forEachUse(const Function& function, Visitor visit) {
+  forEachInstruction(function, [&](const Instruction* user) {
+    for (const Instruction* value : user->values()) visit(value);
+  });
 }
 
 }  // namespace spvopt

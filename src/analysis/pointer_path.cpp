@@ -1,5 +1,6 @@
 #include "analysis/pointer_path.hpp"
 
+#include "ir/bits.hpp"
 #include "ir/constants.hpp"
 #include "ir/side_table.hpp"
 
@@ -61,12 +62,11 @@ void keepRepeatedRoots(const Module& module, std::vector<Instruction*>& accesses
 }
 
 std::uint64_t hashOf(const PointerPath& path) {
-  constexpr std::uint64_t kOddMultiplier = 0x9E3779B97F4A7C15;
-  std::uint64_t hash = path.root()->index() * kOddMultiplier;
+  std::uint64_t hash = mixHash(0, path.root()->index());
   for (const Instruction* index : path.indices()) {
-    hash = (hash + 1 + constantIndex(index).value_or(~std::uint64_t{index->index()})) * kOddMultiplier;
+    hash = mixHash(hash, constantIndex(index).value_or(~std::uint64_t{index->index()}));
   }
-  return hash ^ (hash >> 32);
+  return hash;
 }
 
 bool isNonUniform(const Instruction& access) {

@@ -132,14 +132,14 @@ class Writer {
     if (value.is(Op::ExtInstImport)) return false;
     // Debug types may refer to each other in cycles, which only the order of the input gets right.
     if (value.isDebug() && !value.is(Op::ExtInstImport)) return value.inputId() == 0 || user.inputId() == 0;
-    return value.isType() || value.is(Op::Variable, Op::Undef) || opClass(value.op()) == OpClass::Constant;
+    return value.isType() || value.isVariable() || value.is(Op::Undef) || opClass(value.op()) == OpClass::Constant;
   }
 
   const Instruction* missingFromDecorations(const Instruction& target) const {
     for (const Annotation& annotation : target.annotations()) {
       if (annotation.op != Op::DecorateId && annotation.op != Op::MemberDecorateIdEXT) continue;
       for (const Instruction* value : ValueRange(annotation.operands)) {
-        if (!value->is(Op::Variable) && isMissing(target, *value)) return value;
+        if (!value->isVariable() && isMissing(target, *value)) return value;
       }
     }
     return nullptr;
@@ -213,7 +213,7 @@ class Writer {
     const Location location = module_.location(instruction.location());
     writeLine(location);
     // Extended instructions cannot stand among the phis and variables that open a block.
-    if (instruction.is(Op::Phi, Op::Variable)) return;
+    if (instruction.is(Op::Phi) || instruction.isVariable()) return;
     writeDebugMarker(current_.debugScope, location.debugScope, DebugOp::NoScope);
     writeDebugMarker(current_.debugLine, location.debugLine, DebugOp::NoLine);
   }

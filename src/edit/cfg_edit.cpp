@@ -2,6 +2,7 @@
 
 #include "analysis/control_flow.hpp"
 #include "edit/builder.hpp"
+#include "ir/bits.hpp"
 #include "ir/constants.hpp"
 
 namespace spvopt {
@@ -213,11 +214,10 @@ bool tidyControlFlow(Function& function) {
 std::vector<SwitchCase> switchCases(const Instruction& branch) {
   const std::uint32_t width = branch.operand(0)->type()->width();
   const std::uint32_t words = (width + 31) / 32;
-  const std::uint64_t mask = width >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << width) - 1;
   std::vector<SwitchCase> cases;
   for (std::uint32_t i = 2; i < branch.operandCount(); i += words + 1) {
     const std::uint64_t high = words > 1 ? branch.literal(i + 1) : 0;
-    cases.push_back({(high << 32 | branch.literal(i)) & mask, branch.blockOperand(i + words)});
+    cases.push_back({(high << 32 | branch.literal(i)) & onesOf(width), branch.blockOperand(i + words)});
   }
   return cases;
 }

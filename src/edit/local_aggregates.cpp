@@ -19,7 +19,7 @@ class Gatherer {
  public:
   explicit Gatherer(const Function& function) : function_(function), owners_(function.module()) {
     for (Instruction* variable : function.entry()->instructions()) {
-      if (!variable->is(Op::Variable)) break;
+      if (!variable->isVariable()) break;
       if (!isCandidate(*variable)) continue;
       owners_[variable] = locals_.size();
       locals_.push_back({variable, {}, {}, {}, {}});

@@ -131,8 +131,7 @@ class SsaRepair {
 }  // namespace
 
 bool isRepairable(const Instruction& value) {
-  return !value.hasType() || value.type()->isVoid() || allowsPhi(value) || isRecomputable(value) ||
-         value.is(Op::Variable);
+  return !value.hasType() || value.type()->isVoid() || allowsPhi(value) || isRecomputable(value) || value.isVariable();
 }
 
 bool isRepairable(std::span<Block* const> blocks) {

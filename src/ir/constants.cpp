@@ -1,21 +1,10 @@
 #include "ir/constants.hpp"
 
+#include "ir/bits.hpp"
 #include "ir/module.hpp"
 #include "ir/types.hpp"
 
 namespace spvopt {
-namespace {
-
-std::uint64_t zeroExtend(std::uint64_t bits, std::uint32_t width) {
-  return width >= 64 ? bits : bits & ((std::uint64_t{1} << width) - 1);
-}
-
-std::int64_t signExtend(std::uint64_t bits, std::uint32_t width) {
-  const std::uint32_t unused = width == 0 || width >= 64 ? 0 : 64 - width;
-  return static_cast<std::int64_t>(bits << unused) >> unused;
-}
-
-}  // namespace
 
 std::optional<std::uint64_t> constantBits(const Instruction* value) {
   switch (value->op()) {
@@ -26,7 +15,7 @@ std::optional<std::uint64_t> constantBits(const Instruction* value) {
     const std::uint32_t width = value->type()->width();
     if (width > 64) return std::nullopt;
     const std::uint64_t high = width > 32 ? value->literal(1) : 0;
-    return zeroExtend(high << 32 | value->literal(0), width);
+    return (high << 32 | value->literal(0)) & onesOf(width);
   }
   default: return std::nullopt;
   }
@@ -35,7 +24,7 @@ std::optional<std::uint64_t> constantBits(const Instruction* value) {
 std::optional<std::int64_t> constantSigned(const Instruction* value) {
   const std::optional<std::uint64_t> bits = value->type()->isInt() ? constantBits(value) : std::nullopt;
   if (!bits) return std::nullopt;
-  return signExtend(*bits, value->type()->width());
+  return asSigned(*bits, value->type()->width());
 }
 
 std::optional<std::uint64_t> constantIndex(const Instruction* value) {
@@ -55,7 +44,7 @@ Instruction* scalarConstant(Module& module, Type* type, std::uint64_t bits) {
   if (type->isBool()) return module.intern((bits & 1) != 0 ? Op::ConstantTrue : Op::ConstantFalse, type, {});
   // A narrow literal fills its word with the sign where the type is signed, and with zeros otherwise.
   const std::uint32_t width = type->width();
-  bits = type->isSigned() ? static_cast<std::uint64_t>(signExtend(bits, width)) : zeroExtend(bits, width);
+  bits = type->isSigned() ? static_cast<std::uint64_t>(asSigned(bits, width)) : bits & onesOf(width);
   const Literal low(static_cast<std::uint32_t>(bits));
   if (width <= 32) return module.intern(Op::Constant, type, {low});
   return module.intern(Op::Constant, type, {low, Literal(static_cast<std::uint32_t>(bits >> 32))});

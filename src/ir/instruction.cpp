@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "ir/bits.hpp"
 #include "ir/grammar.hpp"
 #include "ir/module.hpp"
 
@@ -32,16 +33,9 @@ void Instruction::truncateOperands(std::size_t count) {
 }
 
 const Annotation* Instruction::findDecoration(Decoration decoration) const {
+  if (isType()) return static_cast<const Type*>(this)->findMemberDecoration(AnnotationIndex::kWholeType, decoration);
   for (const Annotation& annotation : annotations()) {
     if (!annotation.isName() && !annotation.isOnMember() && annotation.decoration() == decoration) return &annotation;
-  }
-  return nullptr;
-}
-
-const Annotation* Instruction::findMemberDecoration(std::uint32_t member, Decoration decoration) const {
-  for (const Annotation& annotation : annotations()) {
-    if (annotation.isName() || !annotation.isOnMember()) continue;
-    if (annotation.member() == member && annotation.decoration() == decoration) return &annotation;
   }
   return nullptr;
 }
@@ -53,6 +47,7 @@ std::optional<std::uint32_t> Instruction::decorationValue(Decoration decoration)
 }
 
 std::string Instruction::name() const {
+  if (isType()) return static_cast<const Type*>(this)->memberName(AnnotationIndex::kWholeType);
   for (const Annotation& annotation : annotations()) {
     if (annotation.op == Op::Name) return decodeString(annotation.arguments());
   }
@@ -104,10 +99,9 @@ void Instruction::fail(const char* problem) const {
 }
 
 std::uint64_t hashOperation(Op op, const Type* type, Operands operands) {
-  constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
-  std::uint64_t hash = (std::uint64_t{type->index()} << 16 | static_cast<std::uint64_t>(op)) * kGoldenRatio;
-  for (const Operand& operand : operands) hash = ((hash ^ hash >> 32) + operand.key()) * kGoldenRatio;
-  return hash ^ hash >> 32;
+  std::uint64_t hash = mixHash(std::uint64_t{type->index()} << 16, Literal(op).word);
+  for (const Operand& operand : operands) hash = mixHash(hash, operand.key());
+  return hash;
 }
 
 }  // namespace spvopt

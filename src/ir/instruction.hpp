@@ -115,7 +115,6 @@ class Instruction {
   bool isMarkedVolatile() const { return has(kIsMarkedVolatile); }
   bool hasDecoration(Decoration decoration) const { return isDecorated() && findDecoration(decoration); }
   const Annotation* findDecoration(Decoration decoration) const;
-  const Annotation* findMemberDecoration(std::uint32_t member, Decoration decoration) const;
   /// The first literal of a decoration such as Binding or BuiltIn.
   std::optional<std::uint32_t> decorationValue(Decoration decoration) const;
   /// The OpName, or nothing.
@@ -150,6 +149,7 @@ class Instruction {
   friend class Function;
   friend class InstructionList;
   friend class Module;
+  friend class Type;
   template <class, Showing>
   friend class ListRange;
 

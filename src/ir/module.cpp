@@ -86,6 +86,7 @@ Module::Module() : locations_(1), interner_(std::make_unique<Interner>()) {
   constexpr std::size_t kMostSpareTables = 64;
   spareTables_.reserve(kMostSpareTables);
   noType_.type_ = &noType_;
+  noType_.arena_ = &arena_;
   noType_.flags_ = Instruction::kIsType | Instruction::kIsGlobal;
 }
 
@@ -128,8 +129,10 @@ Instruction* Module::allocate(Op op, std::size_t capacity, std::uint32_t inputId
     functions_.push_back(function);
     instruction = function;
   } else if (opClass(op) == OpClass::Type) {
-    instruction = new (arena_.allocate(sizeof(Type))) Type;
-    instruction->set(Instruction::kIsType, true);
+    auto* type = new (arena_.allocate(sizeof(Type))) Type;
+    type->arena_ = &arena_;
+    type->set(Instruction::kIsType, true);
+    instruction = type;
   } else {
     instruction = new (arena_.allocate(sizeof(Instruction))) Instruction;
     instruction->set(Instruction::kIsTerminator, endsBlock(op));

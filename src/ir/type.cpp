@@ -40,6 +40,11 @@ Type* Type::member(std::uint32_t i) const {
   return typeOperand(isStruct() ? i : 0);
 }
 
+std::string Type::memberName(std::uint32_t member) const {
+  const Annotation* name = annotationIndex().find(AnnotationIndex::kName, member);
+  return name ? decodeString(name->arguments()) : std::string();
+}
+
 void Type::computeFacts(const Module& module) {
   facts_ = 0;
   std::uint64_t scalars = 1;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/annotation_index.hpp"
 #include "ir/instruction.hpp"
 
 namespace spvopt {
@@ -51,6 +52,16 @@ class Type : public Instruction {
   /// The scalars, pointers and handles in a value. Unknown lengths count as 1; saturates at 2^32 - 1.
   std::uint32_t scalarCount() const { return scalarCount_; }
 
+  // These take time in the logarithm of the members.
+  const Annotation* findMemberDecoration(std::uint32_t member, Decoration decoration) const {
+    return isDecorated() ? annotationIndex().find(decoration, member) : nullptr;
+  }
+  std::uint32_t countMembersWith(Decoration decoration) const {
+    return isDecorated() ? annotationIndex().countMembers(decoration, memberCount_) : 0;
+  }
+  /// Its OpMemberName, or nothing.
+  std::string memberName(std::uint32_t member) const;
+
   // Each of these holds for a type if it holds for any part of it. Pointers are not followed.
   /// An image, a sampler or another handle.
   bool containsOpaque() const { return hasFact(kOpaque); }
@@ -89,7 +100,13 @@ class Type : public Instruction {
   };
   bool hasFact(unsigned facts) const { return (facts_ & facts) != 0; }
   void addDecorationFacts();
+  const AnnotationIndex& annotationIndex() const {
+    annotationIndex_.update(annotations_, *arena_);
+    return annotationIndex_;
+  }
 
+  Arena* arena_ = nullptr;
+  mutable AnnotationIndex annotationIndex_;
   std::uint32_t memberCount_ = 0;
   std::uint32_t scalarCount_ = 1;
   std::uint8_t facts_ = 0;

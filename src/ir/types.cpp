@@ -28,8 +28,6 @@ Type* arrayType(Module& module, Type* element, std::uint32_t length) {
   return internType(module, Op::TypeArray, {element, u32Constant(module, length)});
 }
 
-Type* structType(Module& module, Operands members) { return internType(module, Op::TypeStruct, members); }
-
 Type* pointerType(Module& module, StorageClass storage, Type* pointee) {
   return internType(module, Op::TypePointer, {Literal(storage), pointee});
 }

@@ -14,7 +14,6 @@ Type* floatType(Module& module, std::uint32_t width);
 /// One lane gives `component` itself.
 Type* vectorType(Module& module, Type* component, std::uint32_t lanes);
 Type* arrayType(Module& module, Type* element, std::uint32_t length);
-Type* structType(Module& module, Operands members);
 Type* pointerType(Module& module, StorageClass storage, Type* pointee);
 
 }  // namespace spvopt

@@ -42,6 +42,21 @@ TEST_CASE("the part of a tile outside its buffer holds the padding") {
   CHECK_THROWS_WITH(optimized(words, "--workgroup-pad=7x"), hasText("not a number"));
 }
 
+TEST_CASE("a kernel with very many buffers is left alone") {
+  const auto isTiled = [](int buffers) {
+    std::string source = kSumOfWindow;
+    for (int i = 2; i < buffers; ++i) {
+      const std::string name = "b" + std::to_string(i);
+      source.insert(source.rfind('}'), name + " = sum;");
+      source.insert(source.find("void"),
+                    "layout(binding = " + name.substr(1) + ") buffer B" + name + " { uint " + name + "; };");
+    }
+    return countLines(optimized(compileGlsl(source)), "OpControlBarrier") > 0;
+  };
+  CHECK(isTiled(128));
+  CHECK_FALSE(isTiled(129));
+}
+
 TEST_CASE("a tile behind a physical pointer only takes the elements that would be read") {
   const Words output = optimized(loadShader("workgroup/physical_pointer.comp").input);
   const spvrun::Traffic traffic = trafficOf(output, "groups=2 push=u64=5,100 buffer=5=100xu32=random");

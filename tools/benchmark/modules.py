@@ -35,6 +35,8 @@ SCALING_SHAPES = {
     "huge-array": Generator(shapes.huge_array, 6000),
     "many-constants": Generator(shapes.many_constants, 10000),
     "many-names": Generator(shapes.many_names, 5000),
+    "many-members": Generator(shapes.many_members, 1000),
+    "many-buffers": Generator(shapes.many_buffers, 1000),
     "debug-info": Generator(shapes.debug_info, 300, ("-gVS",)),
     "many-loops": Generator(shapes.many_loops, 2000),
 }

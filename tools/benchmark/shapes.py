@@ -206,6 +206,29 @@ OpBranch %head{n}
                       variables=[f"%i{n} = OpVariable %p_u32 Function" for n in range(count)])
 
 
+def many_members(count, rng: random.Random):
+    """GLSL. Each member of a read-only block has decorations of its own, and is loaded twice."""
+    members = "".join(f"  uint m{i};\n" for i in range(count))
+    steps = "".join(f"  x = x * x + m{i};\n  dst[x & {rng.randrange(64)}u] = m{i};\n" for i in range(count))
+    return glsl_kernel(f"layout(binding = 2) readonly buffer Wide {{\n{members}}};\n", steps)
+
+
+def many_buffers(count, rng: random.Random):
+    """GLSL. Any two might alias."""
+    buffers = "".join(f"layout(set = 1, binding = {i}) buffer B{i} {{ uint b{i}[]; }};\n" for i in range(count))
+    steps = "".join(f"  b{i}[x] = x;\n  x = x * x + b{rng.randrange(count)}[x];\n" for i in range(count))
+    return glsl_kernel(buffers, steps)
+
+
+def glsl_kernel(declarations, steps):
+    """The steps work on x."""
+    return f"""{GLSL_HEAD}{declarations}void main() {{
+  uint x = src[gl_GlobalInvocationID.x];
+{steps}  dst[gl_GlobalInvocationID.x] = x;
+}}
+"""
+
+
 def debug_info(count, rng: random.Random):
     """GLSL, to be compiled with -gVS."""
     functions = "".join(f"""uint f{i}(uint x) {{
@@ -216,8 +239,4 @@ def debug_info(count, rng: random.Random):
 }}
 """ for i in range(count))
     calls = "".join(f"  x = f{i}(x);\n" for i in range(count))
-    return f"""{GLSL_HEAD}{functions}void main() {{
-  uint x = src[gl_GlobalInvocationID.x];
-{calls}  dst[gl_GlobalInvocationID.x] = x;
-}}
-"""
+    return glsl_kernel(functions, calls)

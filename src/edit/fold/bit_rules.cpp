@@ -8,11 +8,6 @@
 namespace spvopt::fold {
 namespace {
 
-std::uint32_t widthOf(const Instruction* value) {
-  const Type* scalar = value->type()->scalarType();
-  return scalar->isBool() ? 1 : scalar->width();
-}
-
 /// The amount of a shift, if it is known and within the width.
 std::optional<std::uint64_t> shiftAmount(const Instruction* shift) {
   const std::optional<std::uint64_t> amount = splatBits(shift->operand(1));

@@ -7,8 +7,6 @@ namespace {
 
 bool isArithmetic(Type* type) { return isNumeric(type) && !type->containsStorageOnly(); }
 
-std::uint32_t widthOf(const Instruction* value) { return value->type()->scalarType()->width(); }
-
 Instruction* foldBitcast(const Site& site) {
   Instruction* x = site->operand(0);
   if (x->type() == site->type()) return site.forward(x);

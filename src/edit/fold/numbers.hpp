@@ -2,16 +2,15 @@
 
 #include <array>
 
+#include "ir/bits.hpp"
 #include "ir/module.hpp"
 
 namespace spvopt::fold {
 
-constexpr std::uint64_t onesOf(std::uint32_t width) {
-  return width >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << width) - 1;
-}
-constexpr std::uint64_t signBitOf(std::uint32_t width) { return onesOf(width) ^ onesOf(width) >> 1; }
-constexpr std::int64_t asSigned(std::uint64_t bits, std::uint32_t width) {
-  return static_cast<std::int64_t>(((bits & onesOf(width)) ^ signBitOf(width)) - signBitOf(width));
+/// Of each lane of a scalar or a vector; 1 for booleans.
+inline std::uint32_t widthOf(const Instruction* value) {
+  const Type* scalar = value->type()->scalarType();
+  return scalar->isBool() ? 1 : scalar->width();
 }
 
 /// The value of an IEEE 754 float of 16, 32 or 64 bits.

@@ -91,8 +91,8 @@ Value CallbackBuilder::variable(promotion::Storage storage, Value type, std::str
 Value CallbackBuilder::findVariable(std::string_view name) {
   if (name.empty()) return {};
   for (Instruction* local : function_.entry()->instructions()) {
-    if (!local->is(Op::Variable)) break;
-    if (local->name() == name) return toHandle(local);
+    if (!local->isVariable()) break;
+    if (local->is(Op::Variable) && local->name() == name) return toHandle(local);
   }
   for (Instruction* global : module().globals()) {
     if (global->is(Op::Variable) && global->name() == name) return toHandle(global);
