@@ -25,9 +25,7 @@ LocalAccesses::LocalAccesses(const Function& function) : pointers_(function.modu
   accesses.reserve(function.instructionCount() / 2);
   const auto flow = controlFlowOf(function);
   for (const Block* block : flow->dominatorOrder()) sweep(*block);
-  for (const Block* block : function.blocks()) {
-    if (!flow->isReachable(block)) sweep(*block);
-  }
+  for (const Block* block : flow->unreachableBlocks()) sweep(*block);
   // Only a phi can use a pointer that the sweep had not met yet.
   for (const Block* block : function.blocks()) {
     for (const Instruction* phi : block->phis()) {

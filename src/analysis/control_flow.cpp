@@ -41,10 +41,10 @@ class ControlFlow::Solver {
   }
 
   void readEdges() {
+    listed_.reserve(nodes_.size());
     targets_.reserve(2 * nodes_.size());
     for (Block* block : function_.blocks()) {
-      Node& node = nodes_[note(block)];
-      ++blockCount_;
+      Node& node = nodes_[listed_.emplace_back(note(block))];
       node.firstEdge = static_cast<std::uint32_t>(targets_.size());
       for (Block* successor : block->successors()) targets_.push_back(note(successor));
       node.edgeCount = static_cast<std::uint32_t>(targets_.size()) - node.firstEdge;
@@ -78,7 +78,7 @@ class ControlFlow::Solver {
     constexpr Position kSeen = 0;
     const bool structured = function_.module().isStructured();
     std::vector<Position>& positions = flow_.positions_;
-    order_.reserve(blockCount_);
+    order_.reserve(listed_.size());
     stack_.push_back(function_.entry()->number());
     while (!stack_.empty()) {
       const Number step = stack_.back();
@@ -121,11 +121,10 @@ class ControlFlow::Solver {
     for (const Number source : order_) {
       if (nodes_[source].isReachable) addEdges(source);
     }
-    flow_.isAllReachable_ = flow_.reachable_.size() == blockCount_;
-    if (!flow_.isAllReachable_) {
-      for (const Block* block : function_.blocks()) {
-        if (!nodes_[block->number()].isReachable) addEdges(block->number());
-      }
+    for (const Number source : listed_) {
+      if (nodes_[source].isReachable) continue;
+      addEdges(source);
+      flow_.unreachable_.push_back(nodes_[source].block);
     }
     sources_ = {nodes_.size(), edges};
     flow_.predecessors_ = sources_.transformed([&](Number source) { return nodes_[source].block; });
@@ -224,8 +223,8 @@ class ControlFlow::Solver {
   ControlFlow& flow_;
   std::vector<BlockInfo>& info_;
   const Function& function_;
-  std::size_t blockCount_ = 0;
-  std::vector<Node> nodes_;  // By number.
+  std::vector<Number> listed_;  // In the order of the function.
+  std::vector<Node> nodes_;     // By number.
   std::vector<Number> targets_;
   Grouped<Number> sources_;
   std::vector<Number> order_;  // By position.

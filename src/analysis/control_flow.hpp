@@ -26,7 +26,8 @@ class ControlFlow {
   }
   bool isInLayout(const Block* block) const { return position(block) != kNowhere; }
   bool isReachable(const Block* block) const { return infoOf(block).isReachable; }
-  bool isAllReachable() const { return isAllReachable_; }
+  /// In the order of the function.
+  Blocks unreachableBlocks() const { return unreachable_; }
   /// Each once, unreachable ones too.
   Blocks predecessors(const Block* block) const { return predecessors_[block->number()]; }
 
@@ -99,12 +100,12 @@ class ControlFlow {
   Block* blockAt(Position at) const { return at == kNowhere ? nullptr : layout_[at]; }
 
   std::uint64_t version_;
-  bool isAllReachable_ = false;
   std::vector<Position> positions_;  // By number.
   std::vector<BlockInfo> info_;      // By position, with one more for the blocks that have none.
   Grouped<Block*> predecessors_;
   std::vector<Block*> layout_;
   std::vector<Block*> reachable_;
+  std::vector<Block*> unreachable_;
   std::vector<Block*> dominatorOrder_;
 };
 

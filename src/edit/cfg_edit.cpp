@@ -49,10 +49,8 @@ bool emptyOut(Block* block, Block* target) {
 
 bool removeUnreachableBlocks(Function& function) {
   const auto flow = controlFlowOf(function);
-  if (flow->isAllReachable()) return false;
   bool changed = false;
-  for (Block* block : function.blocks()) {
-    if (flow->isReachable(block)) continue;
+  for (Block* block : flow->unreachableBlocks()) {
     if (flow->isInLayout(block)) {
       changed |= emptyOut(block, onwardTarget(*flow, block));
     } else {

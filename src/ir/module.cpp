@@ -121,7 +121,7 @@ Operand* Module::allocateOperands(std::size_t count) {
 Instruction* Module::allocate(Op op, std::size_t capacity, std::uint32_t inputId) {
   Instruction* instruction = nullptr;
   if (op == Op::Label) {
-    instruction = new (arena_.allocate(sizeof(Block))) Block;
+    instruction = new (blockArena_.allocate(sizeof(Block))) Block;
   } else if (op == Op::Function) {
     auto* function = new (arena_.allocate(sizeof(Function))) Function;
     function->module_ = this;
@@ -200,7 +200,7 @@ void Module::appendOperands(Instruction* instruction, Operands operands) {
 
 template <class Item>
 Item* Module::relocateOne(Item* old) {
-  auto* moved = new (arena_.allocate(sizeof(Item))) Item;
+  auto* moved = new ((std::is_same_v<Item, Block> ? blockArena_ : arena_).allocate(sizeof(Item))) Item;
   static_cast<Instruction&>(*moved) = *old;
   moved->operands_ = allocateOperands(old->operandCount_);
   moved->operandCapacity_ = old->operandCount_;

@@ -150,6 +150,7 @@ class Module {
   void setAnnotations(Instruction* target, const std::vector<const Annotation*>& annotations);
 
   Arena arena_;
+  Arena blockArena_;  // Many walks visit only blocks, and so miss the cache less if those lie together.
   Type noType_;
   std::uint32_t indexBound_ = 1;
   std::array<std::vector<Instruction*>, static_cast<int>(Section::Trailing) + 1> sections_;
