@@ -1,5 +1,7 @@
 // What the shaders under shaders/workgroup cannot show: results that differ on purpose, and the callbacks.
 
+#include <sstream>
+
 #include "spvopt/spvopt.hpp"
 #include "support/catch.hpp"
 #include "support/execution.hpp"
@@ -47,9 +49,10 @@ TEST_CASE("a kernel with very many buffers is left alone") {
     std::string source = kSumOfWindow;
     for (int i = 2; i < buffers; ++i) {
       const std::string name = "b" + std::to_string(i);
+      std::ostringstream declaration;
+      declaration << "layout(binding = " << i << ") buffer B" << i << " { uint " << name << "; };";
+      source.insert(source.find("void"), declaration.str());
       source.insert(source.rfind('}'), name + " = sum;");
-      source.insert(source.find("void"),
-                    "layout(binding = " + name.substr(1) + ") buffer B" + name + " { uint " + name + "; };");
     }
     return countLines(optimized(compileGlsl(source)), "OpControlBarrier") > 0;
   };

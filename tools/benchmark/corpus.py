@@ -1,6 +1,7 @@
 """Compares the optimizers on a folder of modules."""
 import json
 import shutil
+import statistics
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -38,7 +39,7 @@ def take_sample(runner: Runner, module: Path):
 
 
 def measure_batch(runner: Runner, folder: Path, samples: list):
-    """The cost of one batch on one thread, and the validator's share of the time from reading to validating."""
+    """The cost of a batch on one thread, with and without validation, and our share of the time that it reports."""
     inputs, report = runner.scratch / "batch", runner.scratch / "report.json"
     shutil.rmtree(inputs, ignore_errors=True)
     for sample in samples:
@@ -46,17 +47,19 @@ def measure_batch(runner: Runner, folder: Path, samples: list):
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(sample.module, copy)
     arguments = ["-j1", inputs, "--out-dir", runner.scratch / "batch-out"]
-    cost = runner.ours(*arguments)
-    runner.ours(*arguments, "--report", report)
-    passes = [row for module in json.loads(report.read_text())["modules"] for row in module["passes"]]
-    validating = sum(row["seconds"] for row in passes if row["name"] == "validate")
-    return cost, validating / sum(row["seconds"] for row in passes)
+    shares = []
+    for _ in range(runner.runs):
+        runner.ours(*arguments, "--report", report)
+        passes = [row for module in json.loads(report.read_text())["modules"] for row in module["passes"]]
+        own = sum(row["seconds"] for row in passes if row["name"] != "validate")
+        shares.append(own / sum(row["seconds"] for row in passes))
+    return runner.ours(*arguments), runner.ours(*arguments, "--skip-validation"), statistics.median(shares)
 
 
 def compare_folders(runner: Runner, folders: list) -> None:
     sizes = [["Folder", "Modules", "In", "spv-opt", "spirv-opt", "Ratio", "Worst ratio", "Over 10% + 5"]]
-    times = [["Folder", "spirv-opt", "Batch -j1", "Speed-up", "Batch MiB", "Validator's share", "File by file",
-              "spirv-val", "Ratio"]]
+    times = [["Folder", "spirv-opt", "Batch -j1", "Speed-up", "Batch MiB", "Our share", "Unvalidated",
+              "File by file", "spirv-val", "Ratio"]]
     worst = [["Module", "spv-opt", "spirv-opt"]]
     for folder in folders:
         modules = sorted(folder.rglob("*.spv"))
@@ -74,10 +77,10 @@ def compare_folders(runner: Runner, folders: list) -> None:
             worst.append([f"{name}/{sample.module.relative_to(folder)}", sample.instructions_ours,
                           sample.instructions_theirs])
 
-        batch, validator_share = measure_batch(runner, folder, samples)
+        batch, unvalidated, own_share = measure_batch(runner, folder, samples)
         times.append([name, f"{total.seconds_theirs:.2f}", f"{batch.seconds:.3f}",
-                      f"{total.seconds_theirs / batch.seconds:.1f}x", f"{batch.peak_mib:.0f}", f"{validator_share:.0%}",
-                      f"{total.seconds_ours:.2f}", f"{total.seconds_validator:.2f}",
+                      f"{total.seconds_theirs / batch.seconds:.1f}x", f"{batch.peak_mib:.0f}", f"{own_share:.1%}",
+                      f"{unvalidated.seconds:.3f}", f"{total.seconds_ours:.2f}", f"{total.seconds_validator:.2f}",
                       f"{total.seconds_ours / total.seconds_validator:.2f}"])
     print_table("Instructions inside functions, without line markers, in the modules that spirv-opt accepts", sizes)
     print_table("The worst modules", worst)
