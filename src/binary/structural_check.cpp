@@ -1,6 +1,7 @@
 #include "binary/structural_check.hpp"
 
 #include "ir/constants.hpp"
+#include "ir/grammar.hpp"
 
 namespace spvopt {
 namespace {
@@ -11,6 +12,16 @@ void checkResultType(const Instruction& instruction) {
   if (instruction.hasType() && instruction.type()->index() > instruction.index()) {
     instruction.fail("has a type that is defined after it");
   }
+}
+
+/// Whether it computes a value as only code in a block can. Extensions add declarations that we do not know, and a
+/// graph has operations outside functions, so only the use of one is a fault.
+bool needsBlock(const Instruction& global) {
+  constexpr Op kFirstExtension{4096};
+  if (!global.hasType() || global.isVariable() || global.is(Op::Undef)) return false;
+  if (global.is(Op::ExtInst)) return global.extSet() == ExtSet::Glsl || global.extSet() == ExtSet::Other;
+  const OpClass kind = opClass(global.op());
+  return kind != OpClass::Constant && (kind != OpClass::Other || global.op() < kFirstExtension);
 }
 
 void checkTypeLimits(const Instruction& type) {
@@ -58,9 +69,11 @@ void StructuralCheck::checkGlobal(const Instruction& instruction, Section sectio
   if (section != Section::Globals) return;
   checkResultType(instruction);
   checkTypeLimits(instruction);
+  if (needsBlock(instruction)) strayOperations_.insert(&instruction);
   // Debug information and instructions without a result may look ahead; nothing follows their operands blindly.
   if (instruction.isDebug() || instruction.is(Op::ExtInstWithForwardRefsKHR) || instruction.inputId() == 0) return;
   for (const Instruction* value : instruction.values()) {
+    if (!strayOperations_.contains(&instruction)) checkNotStray(*value);
     if (value->index() < instruction.index() || value->is(Op::Function)) continue;
     if (value == &instruction || !instruction.isType() || !forwardPointers_.contains(value)) {
       instruction.fail("uses an id before its definition");
@@ -89,8 +102,12 @@ Block* StructuralCheck::checkTarget(Instruction* value) const {
   return block;
 }
 
+void StructuralCheck::checkNotStray(const Instruction& value) const {
+  if (strayOperations_.contains(&value)) value.fail("stands outside a block");
+}
+
 void StructuralCheck::checkValueUse(const Instruction& user, const Instruction& value) const {
-  if (value.isGlobal()) return;
+  if (value.isGlobal()) return checkNotStray(value);
   if (!isInFunction(value)) user.fail("uses an id that its function cannot see");
   if (value.is(Op::Label)) user.fail("uses a block as a value");
   if (value.index() >= user.index() && !user.is(Op::Phi) && !user.isDebug())

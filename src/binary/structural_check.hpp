@@ -9,7 +9,7 @@ namespace spvopt {
 /// instructions in the order of the input, so their indices tell what comes first.
 class StructuralCheck {
  public:
-  explicit StructuralCheck(const Module& module) : forwardPointers_(module) {}
+  explicit StructuralCheck(const Module& module) : forwardPointers_(module), strayOperations_(module) {}
 
   /// For an instruction outside the functions.
   void checkGlobal(const Instruction& instruction, Section section);
@@ -26,10 +26,12 @@ class StructuralCheck {
   bool isInFunction(const Instruction& value) const {
     return value.index() > function_->index() && value.index() < end_;
   }
+  void checkNotStray(const Instruction& value) const;
   void checkValueUse(const Instruction& user, const Instruction& value) const;
   void checkPhi(const Instruction& phi, const Block& block) const;
 
   InstructionSet forwardPointers_;
+  InstructionSet strayOperations_;
   const Function* function_ = nullptr;
   std::uint32_t end_ = 0;
 };
