@@ -1,6 +1,6 @@
-// Inlining shows a driver this bound, and some would then try to obey the hint.
+// Inlining shows a driver this bound, and some would then try to obey the hint. It is not run: Debian 12's lavapipe
+// hangs on the input.
 // common-flags: --no-copy-to-workgroup
-// run: data=u32 groups=1,1,1
 // check-count: 1 OpLoopMerge .* None
 // check-count: 1 OpLoopMerge .* Unroll
 // flags: -Os
