@@ -27,13 +27,14 @@ def compare_workloads(runner: Runner, names: list) -> None:
 def measure_scaling(runner: Runner, names: list) -> None:
     rows = [["Shape", "Input MB", "Seconds", "MiB", "Memory / input", "Input growth", "Output growth", "Time growth",
              "Memory growth"]]
-    output = runner.scratch / "ours.spv"
     for name in names or SCALING_SHAPES:
-        figures = []
-        for size in (SCALING_SHAPES[name].size, 10 * SCALING_SHAPES[name].size):
-            module = generate(name, size, runner.scratch / "in.spv")
-            cost = runner.ours("--skip-validation", module, "-o", output)
-            figures.append((module.stat().st_size, output.stat().st_size, *cost))
+        size = 10 * SCALING_SHAPES[name].size
+        modules = [generate(name, n, runner.scratch / f"{n}.spv") for n in (size // 10, size)]
+        outputs = [module.with_suffix(".out") for module in modules]
+        costs = runner.ours_in_turn(["--skip-validation", module, "-o", output]
+                                    for module, output in zip(modules, outputs))
+        figures = [(module.stat().st_size, output.stat().st_size, *cost)
+                   for module, output, cost in zip(modules, outputs, costs)]
         input_bytes, _, seconds, peak_mib = figures[1]
         growth = [f"{large / small:.1f}x" for small, large in zip(*figures)]
         rows.append([f"{name} {size}", f"{input_bytes / 1e6:.1f}", f"{seconds:.3f}", f"{peak_mib:.0f}",

@@ -40,8 +40,17 @@ class Runner:
             costs.append(self.measure_once(command))
         return min(costs)
 
+    def our_command(self, arguments) -> list:
+        return [self.build / "spv-opt", *self.our_flags, *self.validator_flags, *arguments]
+
     def ours(self, *arguments) -> Cost:
-        return self.measure([self.build / "spv-opt", *self.our_flags, *self.validator_flags, *arguments])
+        return self.measure(self.our_command(arguments))
+
+    def ours_in_turn(self, argument_lists) -> list:
+        """The fastest run of each. They take turns, so that a change in the machine's speed meets them all."""
+        commands = [self.our_command(arguments) for arguments in argument_lists]
+        rounds = [[self.measure_once(command) for command in commands] for _ in range(self.runs)]
+        return [min(costs) for costs in zip(*rounds)]
 
     def theirs(self, *arguments) -> Cost:
         return self.measure([self.spirv_opt, *self.their_flags, *self.validator_flags, *arguments])
