@@ -113,8 +113,7 @@ class DeadStores {
 bool isInternal(const Instruction& global) {
   if (!global.is(Op::Variable) || !global.isGlobal()) return false;
   const StorageClass storage = global.type()->storageClass();
-  return storage == StorageClass::Private ||
-         (storage == StorageClass::Workgroup && !global.type()->pointee()->hasExplicitLayout());
+  return storage == StorageClass::Private || (storage == StorageClass::Workgroup && !isWorkgroupBlock(global));
 }
 
 }  // namespace

@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/aliasing.hpp"
 #include "analysis/control_flow.hpp"
 #include "analysis/pointer_path.hpp"
 #include "edit/builder.hpp"
@@ -38,7 +39,7 @@ bool isCandidate(const Instruction& global) {
     return global.type()->storageClass() == StorageClass::Private;
   // Workgroup blocks overlay each other.
   const Type* type = global.type()->pointee();
-  return (type->isArray() || type->isStruct()) && !type->hasExplicitLayout() && !type->containsStorageOnly() &&
+  return (type->isArray() || type->isStruct()) && !isWorkgroupBlock(global) && !type->containsStorageOnly() &&
          !type->hasVolatileMember() && !global.hasDecoration(Decoration::Volatile);
 }
 

@@ -46,11 +46,6 @@ bool isWritableBuffer(const Instruction& global) {
          !isWhollyDecorated(global, Decoration::NonWritable);
 }
 
-bool isWorkgroupBlock(const Instruction& variable) {
-  const Type* type = blockType(variable);
-  return !type || type->hasDecoration(Decoration::Block);
-}
-
 bool mayClassesOverlap(StorageClass a, StorageClass b) {
   return a == b || a == StorageClass::Generic || b == StorageClass::Generic || (isBufferClass(a) && isBufferClass(b));
 }
@@ -86,6 +81,11 @@ bool isBufferClass(StorageClass storage) {
 
 bool isDescriptorArray(const Instruction& root) {
   return root.is(Op::Variable) && isBufferClass(root.type()->storageClass()) && isAnyArray(*root.type()->pointee());
+}
+
+bool isWorkgroupBlock(const Instruction& variable) {
+  const Type* type = blockType(variable);
+  return !type || type->hasDecoration(Decoration::Block);
 }
 
 bool isUniformBuffer(const Instruction& variable) {

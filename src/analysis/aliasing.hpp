@@ -55,6 +55,8 @@ class Aliasing {
 bool isBufferClass(StorageClass storage);
 /// Whether `root` is a variable that holds an array of buffers, so that the first index into it picks a descriptor.
 bool isDescriptorArray(const Instruction& root);
+/// Whether a variable in the Workgroup class overlays the others. Offsets and strides alone do not make it do so.
+bool isWorkgroupBlock(const Instruction& variable);
 /// Whether a variable in the Uniform class is a uniform buffer, and not a storage buffer of the old style.
 bool isUniformBuffer(const Instruction& variable);
 /// Whether the variable, or a member on the way to the pointee, has a decoration such as NonWritable or NonReadable.

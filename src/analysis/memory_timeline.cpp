@@ -14,7 +14,7 @@ constexpr int kDeepestNest = 16;
 bool standsAlone(const Instruction& root) {
   if (!root.is(Op::Variable)) return false;
   const StorageClass storage = root.type()->storageClass();
-  if (storage == StorageClass::Workgroup) return !root.type()->pointee()->hasExplicitLayout();
+  if (storage == StorageClass::Workgroup) return !isWorkgroupBlock(root);
   return isInvocationPrivate(storage) || storage == StorageClass::Input || storage == StorageClass::Output;
 }
 
