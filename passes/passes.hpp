@@ -38,6 +38,7 @@ bool buildInPlace(Function& function, PassContext& context);
 bool promoteInLoops(Function& function, PassContext& context);
 
 // Passes that change what the host sees of a module, or only its form.
+bool legalizeForVulkan(Module& module, PassContext& context);
 bool stripDebug(Module& module, PassContext& context);
 bool stripNonSemantic(Module& module, PassContext& context);
 bool compactIds(Module& module, PassContext& context);

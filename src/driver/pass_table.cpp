@@ -49,6 +49,8 @@ constexpr Pass kPasses[] = {
     {"--build-in-place", "Build a large result in its target, not in a temporary", buildInPlace, Then::RemoveDeadCode},
     {"--promote-in-loops", "Copy the buffer elements that a loop goes back to into locals", promoteInLoops},
 
+    {"--legalize-vulkan", "Repair layouts and other decorations that Vulkan refuses in rust-gpu's output",
+     legalizeForVulkan},
     {"--strip-debug", "Remove names, source text, locations and debug information", stripDebug},
     {"--strip-nonsemantic", "Remove non-semantic instructions and HLSL reflection", stripNonSemantic},
     {"--compact-ids", "Number the ids from 1 without gaps", compactIds},

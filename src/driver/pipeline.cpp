@@ -131,6 +131,8 @@ void optimize(PassManager& passes, Module& module) {
   copyKernelsToWorkgroup(passes, module);
   packLanes(passes, module);
   passes.run(removeDeadGlobals, module);
+  // Only the variables that are left need the repair, and the passes above see through one type better than two.
+  passes.run(legalizeForVulkan, module);
   passes.run(compactIds, module);
 }
 

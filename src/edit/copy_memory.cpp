@@ -1,17 +1,43 @@
 #include "edit/copy_memory.hpp"
 
+#include <algorithm>
+
 namespace spvopt {
 namespace {
 
-/// The first mask with its parameters is the target's. It is also the source's, unless a second one follows.
-Operands targetOperands(const Instruction& copy) {
-  if (copy.operandCount() == 2) return {};
-  return copy.operands(2).first(hasBit(copy.literal(2), MemoryAccess::Aligned) ? 2 : 1);
+/// The bits of a mask that have a parameter, in the order of their parameters.
+constexpr MemoryAccess kBitsWithParameter[] = {MemoryAccess::Aligned, MemoryAccess::MakePointerAvailable,
+                                               MemoryAccess::MakePointerVisible, MemoryAccess::AliasScopeINTELMask,
+                                               MemoryAccess::NoAliasINTELMask};
+
+/// The mask that starts `operands`, with its parameters.
+Operands firstMask(Operands operands) {
+  if (operands.empty()) return {};
+  const auto isSet = [&](MemoryAccess bit) { return hasBit(operands[0].word(), bit); };
+  return operands.first(1 + std::ranges::count_if(kBitsWithParameter, isSet));
 }
 
-Operands sourceOperands(const Instruction& copy) {
-  const Operands second = copy.operands(2 + targetOperands(copy).size());
-  return second.empty() ? targetOperands(copy) : second;
+std::vector<Operand> withoutBit(Operands mask, MemoryAccess unwanted) {
+  if (mask.empty()) return {};
+  std::vector<Operand> kept{Literal(mask[0].word() & ~Literal(unwanted).word)};
+  std::size_t next = 1;
+  for (const MemoryAccess bit : kBitsWithParameter) {
+    if (!hasBit(mask[0].word(), bit)) continue;
+    if (bit != unwanted) kept.push_back(mask[next]);
+    ++next;
+  }
+  return kept;
+}
+
+std::vector<Operand> targetOperands(const Instruction& copy) {
+  return withoutBit(firstMask(copy.operands(2)), MemoryAccess::MakePointerVisible);
+}
+
+/// The first mask is the target's. It is also the source's, unless a second one follows.
+std::vector<Operand> sourceOperands(const Instruction& copy) {
+  const Operands first = firstMask(copy.operands(2));
+  const Operands second = copy.operands(2 + first.size());
+  return withoutBit(second.empty() ? first : second, MemoryAccess::MakePointerAvailable);
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #pragma once
 
-// The two halves of an OpCopyMemory, each with the memory operands that are its own. The copy must not have
-// hasOrderingOperands().
+// The two halves of an OpCopyMemory, each with the memory operands that are its own.
 
 #include "edit/builder.hpp"
 

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "edit/composites.hpp"
+#include "edit/plain_twins.hpp"
 #include "ir/constants.hpp"
 #include "ir/side_table.hpp"
 
@@ -11,28 +13,6 @@ namespace {
 /// How many member types a type names: one for each member of a struct, and one for another composite.
 std::uint32_t memberTypeCount(const Type& type) {
   return type.isStruct() ? type.memberCount() : type.memberCount() > 0;
-}
-
-Instruction* copyByMembers(Builder& builder, Instruction* value, Type* type) {
-  struct Open {
-    Instruction* source;
-    Type* type;
-    std::vector<Operand> members;
-  };
-  std::vector<Open> open{{value, type, {}}};
-  while (true) {
-    Open& top = open.back();
-    const auto next = static_cast<std::uint32_t>(top.members.size());
-    if (top.source->type() != top.type && next < top.type->memberCount()) {
-      open.push_back({builder.extract(top.source, next), top.type->member(next), {}});
-      continue;
-    }
-    Instruction* copy =
-        top.source->type() == top.type ? top.source : builder.emit(Op::CompositeConstruct, top.type, top.members);
-    open.pop_back();
-    if (open.empty()) return copy;
-    open.back().members.emplace_back(copy);
-  }
 }
 
 }  // namespace
@@ -62,17 +42,7 @@ bool isPlainData(const Module& module, Type* type) {
   return true;
 }
 
-Type* withoutLayout(Module& module, Type* type) {
-  if (!type->hasExplicitLayout()) return type;
-  InstructionMap<Instruction*> plain(module);
-  for (Type* part : partsInsideOut(module, type)) {
-    if (!part->hasExplicitLayout()) continue;
-    std::vector<Operand> operands;
-    for (Instruction* operand : part->values()) operands.emplace_back(plain.get(operand, operand));
-    plain[part] = module.intern(part->op(), nullptr, operands);
-  }
-  return plain[type]->asType();
-}
+Type* withoutLayout(Module& module, Type* type) { return PlainTwins(module).ofType(type); }
 
 bool matchLogically(const Type* a, const Type* b) {
   if (a == b) return true;
@@ -88,6 +58,28 @@ bool matchLogically(const Type* a, const Type* b) {
     for (std::uint32_t i = 0; i < count; ++i) pending.emplace_back(left->member(i), right->member(i));
   }
   return true;
+}
+
+Instruction* copyByMembers(Builder& builder, Instruction* value, Type* type) {
+  struct Open {
+    Instruction* source;
+    Type* type;
+    std::vector<Operand> members;
+  };
+  std::vector<Open> open{{value, type, {}}};
+  while (true) {
+    Open& top = open.back();
+    const auto next = static_cast<std::uint32_t>(top.members.size());
+    if (top.source->type() != top.type && next < top.type->memberCount()) {
+      open.push_back({extractPath(builder, top.source, {&next, 1}), top.type->member(next), {}});
+      continue;
+    }
+    Instruction* copy =
+        top.source->type() == top.type ? top.source : builder.emit(Op::CompositeConstruct, top.type, top.members);
+    open.pop_back();
+    if (open.empty()) return copy;
+    open.back().members.emplace_back(copy);
+  }
 }
 
 Instruction* copyLogical(Builder& builder, Instruction* value, Type* type) {

@@ -181,5 +181,69 @@ OpFunctionEnd)");
   CHECK(firstResult(output) == 7);
 }
 
+/// Copies a %Part from the buffer to a variable of class `storage` and back. `types` declares it, from %Row if need be.
+Words copyThrough(const std::string& storage, const std::string& environment, const std::string& decorations = "",
+                  const std::string& types = "%Part = OpTypeStruct %Row\n") {
+  const bool listsAllVariables = environment != "vulkan1.1";
+  std::string text = "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\"";
+  text += listsAllVariables ? " %buffer %own\n" : "\n";
+  text += "OpExecutionMode %main LocalSize 1 1 1\n" + decorations + R"(
+OpDecorate %Row ArrayStride 4
+OpMemberDecorate %Part 0 Offset 0
+OpDecorate %Data Block
+OpMemberDecorate %Data 0 Offset 0
+OpDecorate %buffer DescriptorSet 0
+OpDecorate %buffer Binding 0
+%void = OpTypeVoid
+%fn = OpTypeFunction %void
+%u32 = OpTypeInt 32 0
+%k0 = OpConstant %u32 0
+%k2 = OpConstant %u32 2
+%Row = OpTypeArray %u32 %k2
+)";
+  text += types + "%p_own = OpTypePointer " + storage + " %Part\n%own = OpVariable %p_own " + storage + R"(
+%Data = OpTypeStruct %Part
+%p_Data = OpTypePointer StorageBuffer %Data
+%p_Part = OpTypePointer StorageBuffer %Part
+%buffer = OpVariable %p_Data StorageBuffer
+%main = OpFunction %void None %fn
+%entry = OpLabel
+%place = OpAccessChain %p_Part %buffer %k0
+OpCopyMemory %own %place
+OpCopyMemory %place %own
+OpReturn
+OpFunctionEnd)";
+  return assembleText(text, environment);
+}
+
+TEST_CASE("a layout is taken off only where the version forbids it", "[legalize]") {
+  const std::string storage = GENERATE("Private", "Workgroup");
+  const std::string environment = GENERATE("vulkan1.1", "vulkan1.1spv1.4", "vulkan1.2", "vulkan1.3");
+  CAPTURE(storage, environment);
+  const Words input = copyThrough(storage, environment);
+  const Words output = optimized(input, "--legalize-vulkan");
+  CHECK(faultOf(output, environment).empty());
+  CHECK((output == input) == (storage == "Private" && environment.starts_with("vulkan1.1")));
+  CHECK(optimized(output, "--legalize-vulkan") == output);
+}
+
+TEST_CASE("structs that double with each declaration are not copied member by member", "[legalize]") {
+  constexpr int kLevels = 16;
+  std::string decorations;
+  std::string types = "%S0 = OpTypeStruct %Row\n";
+  for (int level = 0; level < kLevels; ++level) {
+    const std::string inner = " %S" + std::to_string(level);
+    const std::string outer = "%S" + std::to_string(level + 1);
+    decorations += "OpMemberDecorate" + inner + " 0 Offset 0\n";
+    decorations += "OpMemberDecorate " + outer + " 1 Offset " + std::to_string(8 << level) + "\n";
+    types.append(outer).append(" = OpTypeStruct").append(inner).append(inner).append("\n");
+  }
+  decorations += "OpMemberDecorate %S16 0 Offset 0\n";
+  const Words input = copyThrough("Private", "vulkan1.2", decorations, types + "%Part = OpTypeStruct %S16\n");
+  const Words output = optimized(input, "--legalize-vulkan");
+  CHECK(countLines(output, "OpCopyLogical") == 2);
+  CHECK(output.size() < 2 * input.size());
+}
+
 }  // namespace
 }  // namespace spvopt::test
