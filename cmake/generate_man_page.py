@@ -45,7 +45,7 @@ def main():
     synopsis = [escape(line.removeprefix("Usage:").strip()) for line in usage.splitlines()]
     lines = [f'.TH SPV\\-OPT 1 "" "{version}" "User Commands"', ".SH NAME", r"spv\-opt \- optimize SPIR\-V modules",
              ".SH SYNOPSIS", ".nf", *synopsis, ".fi", ".SH DESCRIPTION", escape(description), ".SH OPTIONS"]
-    for section in [*sections, paragraphs("--list-passes")[-1]]:
+    for section in sections:
         lines += flag_section(section)
     Path(output).write_text("\n".join([*lines, CLOSING]), encoding="utf-8")
 

@@ -1,18 +1,21 @@
 #include "driver/files.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <charconv>
 #include <filesystem>
 #include <optional>
 #include <system_error>
 #include <utility>
 
 #include "driver/error.hpp"
+#include "driver/termination.hpp"
 
 namespace spvopt {
 namespace {
@@ -44,7 +47,7 @@ class Descriptor {
   }
 
   size_t read(char* buffer, size_t size) const {
-    return retrying([&] { return ::read(number_, buffer, size); });
+    return retrying(POLLIN, [&] { return ::read(number_, buffer, size); });
   }
 
   /// Not every file system has them.
@@ -52,15 +55,22 @@ class Descriptor {
 
   /// Some file systems report a full disk only when the file is closed.
   void writeAndClose(std::string_view bytes) {
-    while (!bytes.empty()) bytes.remove_prefix(retrying([&] { return ::write(number_, bytes.data(), bytes.size()); }));
+    while (!bytes.empty()) {
+      bytes.remove_prefix(retrying(POLLOUT, [&] { return ::write(number_, bytes.data(), bytes.size()); }));
+    }
     checked(::close(std::exchange(number_, -1)));
   }
 
  private:
+  /// A pipe that we inherit may be non-blocking, so this waits for `event` where the call would have.
   template <typename Call>
-  static size_t retrying(Call call) {
+  size_t retrying(short event, Call call) const {
     ssize_t result = call();
-    while (result < 0 && errno == EINTR) result = call();
+    while (result < 0 && (errno == EINTR || errno == EAGAIN)) {
+      pollfd readiness{.fd = number_, .events = event};
+      ::poll(&readiness, 1, /*timeout=*/-1);
+      result = call();
+    }
     return checked(result);
   }
 
@@ -89,10 +99,22 @@ std::string readAll(const Descriptor& file, const std::string& name) {
   return bytes;
 }
 
-/// Where a chain of symbolic links ends, whether or not a file is there.
+/// Returns the open descriptor that a path such as /dev/fd/2 stands for.
+std::optional<int> descriptorAt(const fs::path& path) {
+  const std::string name = path.filename();
+  int number = 0;
+  if (name.empty() ||
+      std::from_chars(name.data(), name.data() + name.size(), number).ptr != name.data() + name.size()) {
+    return std::nullopt;
+  }
+  std::error_code ignored;
+  return fs::equivalent(path.parent_path(), "/dev/fd", ignored) ? std::optional(number) : std::nullopt;
+}
+
+/// Returns where a chain of symbolic links ends, whether or not a file is there. An open descriptor ends it too.
 fs::path followLinks(fs::path path) {
   constexpr int kMaxLinks = 40;
-  for (int links = 0; fs::is_symlink(path); ++links) {
+  for (int links = 0; fs::is_symlink(path) && !descriptorAt(path); ++links) {
     if (links == kMaxLinks) throw std::system_error(ELOOP, std::generic_category());
     path = path.parent_path() / fs::read_symlink(path);
   }
@@ -112,6 +134,7 @@ int createBeside(const std::string& target, std::string& name) {
 
 /// `permissions` are those of the file that is there, if one is.
 void replaceFile(const std::string& target, std::optional<mode_t> permissions, std::string_view contents) {
+  const TerminationGuard guard;
   std::string temporary;
   Descriptor file(createBeside(target, temporary));
   try {
@@ -127,12 +150,17 @@ void replaceFile(const std::string& target, std::optional<mode_t> permissions, s
 void writeToPath(const std::string& path, std::string_view contents) {
   struct stat old {};
   bool exists = ::lstat(path.c_str(), &old) == 0;
-  const bool isLink = exists && S_ISLNK(old.st_mode);
-  if (isLink) exists = ::stat(path.c_str(), &old) == 0;
-  if (exists && !S_ISREG(old.st_mode))
+  std::string target = path;
+  if (exists && S_ISLNK(old.st_mode)) {
+    target = followLinks(path);
+    // Replacing the file behind /dev/stderr and its like would lose what others have written there, and will write.
+    if (const std::optional<int> open = descriptorAt(target)) return Descriptor(::dup(*open)).writeAndClose(contents);
+    exists = ::stat(path.c_str(), &old) == 0;
+  }
+  if (exists && !S_ISREG(old.st_mode)) {
     return Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC)).writeAndClose(contents);
-  replaceFile(isLink ? followLinks(path).string() : path, exists ? std::optional(old.st_mode & ALLPERMS) : std::nullopt,
-              contents);
+  }
+  replaceFile(target, exists ? std::optional(old.st_mode & ALLPERMS) : std::nullopt, contents);
 }
 
 }  // namespace
@@ -148,8 +176,7 @@ std::string readFile(const std::string& path) {
 
 void writeFile(const std::string& path, std::string_view contents) {
   try {
-    // The second name is a link, and replacing the file that it leads to would lose what the shell has put there.
-    if (path == "-" || path == "/dev/stdout") {
+    if (path == "-") {
       Descriptor(::dup(STDOUT_FILENO)).writeAndClose(contents);
     } else {
       writeToPath(path, contents);

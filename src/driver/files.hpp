@@ -13,7 +13,8 @@ inline constexpr size_t kMaxInputBytes = size_t{256} << 20;
 std::string readFile(const std::string& path);
 
 /// Replaces the file in one step, so that a failure or a kill leaves the old one whole. A symbolic link is followed,
-/// and an existing file keeps its permissions. A device or a pipe is written directly.
+/// and an existing file keeps its permissions. A device, a pipe or an open descriptor such as
+/// /dev/stderr is written directly, and loses nothing that it holds.
 void writeFile(const std::string& path, std::string_view contents);
 
 }  // namespace spvopt

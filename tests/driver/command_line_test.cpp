@@ -1,4 +1,14 @@
+#include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "driver/flags.hpp"
+#include "driver/pass_table.hpp"
 #include "driver/sample.hpp"
+#include "driver/spirv_opt_flags.hpp"
+#include "support/paths.hpp"
 
 namespace spvopt::test {
 namespace {
@@ -84,6 +94,74 @@ TEST_CASE_METHOD(SampleSandbox, "a write that fails or is killed leaves the old 
   CHECK(succeed("ls -A out").out == "old.spv\n");
   CHECK(read("out/old.spv") == "old");
   CHECK(succeed("chmod 640 out/old.spv; spv-opt in.spv -o out/old.spv; stat -c %a out/old.spv").out == "640\n");
+}
+
+#ifdef __linux__
+/// Runs spv-opt on the folder "many", and has the kernel send it `signal` as soon as it makes a file in "out". Returns
+/// the wait status.
+int runInterrupted(const Sandbox& sandbox, int signal, void (*disposition)(int), const char* threads) {
+  const std::string tool = buildPath("spv-opt");
+  const std::string inputs = sandbox.path("many");
+  const std::string outputs = sandbox.path("out");
+  const pid_t child = ::fork();
+  if (child == 0) {
+    std::signal(signal, disposition);
+    const int folder = ::open(outputs.c_str(), O_RDONLY);
+    if (::fcntl(folder, F_SETSIG, signal) == 0 && ::fcntl(folder, F_NOTIFY, DN_CREATE) == 0) {
+      ::execl(tool.c_str(), "spv-opt", inputs.c_str(), "--out-dir", outputs.c_str(), threads, nullptr);
+    }
+    ::_exit(127);
+  }
+  int status = 0;
+  ::waitpid(child, &status, 0);
+  return status;
+}
+
+TEST_CASE_METHOD(SampleSandbox, "a signal ends the tool, and leaves no temporary file", "[cli]") {
+  for (int copy = 0; copy < 200; ++copy) write("many/" + std::to_string(copy) + ".spv", read("in.spv"));
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    for (const char* threads : {"-j1", "-j8"}) {
+      succeed("rm -rf out; mkdir out");
+      const int status = runInterrupted(*this, signal, SIG_DFL, threads);
+      CHECK((WIFSIGNALED(status) && WTERMSIG(status) == signal));
+      CHECK(countLines(succeed("ls -A out").out, "tmp") == 0);
+    }
+  }
+  // This is how nohup starts a program.
+  CHECK(runInterrupted(*this, SIGHUP, SIG_IGN, "-j1") == 0);
+}
+#endif
+
+TEST_CASE_METHOD(SampleSandbox, "a report to an open descriptor adds to what is there", "[cli]") {
+  for (const std::string report : {"/dev/stdout >>log", "/dev/stderr 2>>log", "/dev/fd/3 3>>log", "link 2>>log"}) {
+    INFO(report);
+    succeed("ln -sf /dev/stderr link; echo before >log; spv-opt in.spv -o out.spv --report=" + report);
+    CHECK(read("log").starts_with("before\n{"));
+    CHECK(read("log").ends_with("}\n"));
+  }
+  run("{ spv-opt invalid.spv -o out.spv --report=/dev/stderr; echo after >&2; } 2>log");
+  CHECK(countLines(read("log"), "^(error: line 22|\\{$|after)") == 3);
+}
+
+TEST_CASE_METHOD(SampleSandbox, "a report that overfills a non-blocking pipe arrives whole", "[cli]") {
+  for (int copy = 0; copy < 100; ++copy) write("many/" + std::to_string(copy) + ".spv", read("in.spv"));
+  const std::string nonBlocking = "python3 -c 'import os; os.set_blocking(1, False)'; ";
+  // A byte at a time, the reader cannot keep up.
+  const CommandResult result = run("{ " + nonBlocking + "spv-opt many --out-dir out --report=-; } | dd bs=1");
+  CHECK(countLines(result.out, R"("ok": true)") == 100);
+}
+
+TEST_CASE_METHOD(SampleSandbox, "--help lists every flag", "[cli]") {
+  const std::string help = succeed("spv-opt --help").out;
+  const auto checkListed = [&](std::string_view flag) {
+    INFO(std::string(flag));
+    CHECK(countLines(help, "^  (-\\w, )?" + std::string(flag) + "[ =,]") == 1);
+  };
+  for (const Pass& pass : allPasses()) checkListed(pass.flag);
+  for (const SpirvOptFlag& row : spirvOptFlags()) checkListed(row.flag);
+  for (const OptionFlag& row : passOptionFlags()) checkListed(row.flag);
+  for (const OptionFlag& row : validationFlags()) checkListed(row.flag);
+  for (const char* flag : {"-O0", "-Oconfig", "-o", "--out-dir", "--report", "--help"}) checkListed(flag);
 }
 
 TEST_CASE_METHOD(SampleSandbox, "an input past the size limit is refused", "[cli]") {

@@ -26,6 +26,15 @@ std::string ownPassRows() {
   return text;
 }
 
+std::string spirvOptSection() {
+  std::string text = "\nFlags of spirv-opt:\n";
+  for (const SpirvOptFlag& flag : spirvOptFlags()) {
+    text += row(flag.flag, flag.value == FlagValue::Required ? "VALUE" : "",
+                flag.ours.empty() ? "forwarded to SPIRV-Tools" : "runs " + std::string(flag.ours));
+  }
+  return text;
+}
+
 std::string optionRows(std::span<const OptionFlag> options) {
   std::string text;
   for (const OptionFlag& option : options) text += row(option.flag, option.valueName, option.description);
@@ -49,20 +58,12 @@ std::string helpText() {
          "\n"
          "Optimizes SPIR-V modules, given as binaries, assembly or hex listings, and validates the results.\n"
          "With no INPUT, or with -, it reads standard input. SPV_OPT_FLAGS adds flags after those given.\n"
-         "The flags of spirv-opt work too; --list-passes shows what each of them runs.\n"
          "\nGeneral:\n" +
          toolRows() + "\nPasses, which run in the order given:\n" + ownPassRows() + "\nPass options:\n" +
-         optionRows(passOptionFlags()) + "\nValidation:\n" + optionRows(validationFlags());
+         optionRows(passOptionFlags()) + "\nValidation:\n" + optionRows(validationFlags()) + spirvOptSection();
 }
 
-std::string passList() {
-  std::string text = "Passes:\n" + ownPassRows() + "\nFlags of spirv-opt:\n";
-  for (const SpirvOptFlag& flag : spirvOptFlags()) {
-    text += row(flag.flag, flag.value == FlagValue::Required ? "VALUE" : "",
-                flag.ours.empty() ? "forwarded to SPIRV-Tools" : "runs " + std::string(flag.ours));
-  }
-  return text;
-}
+std::string passList() { return "Passes:\n" + ownPassRows() + spirvOptSection(); }
 
 std::string versionText() {
   return "spv-opt " + std::string(version()) + "\nSPIRV-Tools " + spvSoftwareVersionString() + "\n";

@@ -4,6 +4,7 @@
 #include "batch.hpp"
 #include "driver/error.hpp"
 #include "driver/files.hpp"
+#include "driver/termination.hpp"
 #include "help.hpp"
 #include "report.hpp"
 
@@ -63,6 +64,7 @@ bool runTool(CommandLine command, Console& console) {
 int main(int argc, char** argv) {
   // A write past the file size limit then fails like any other, and its temporary file is removed.
   std::signal(SIGXFSZ, SIG_IGN);
+  spvopt::installTerminationHandlers();
 
   const std::string_view path = argv[0];
   const bool isAlias = path.substr(path.rfind('/') + 1) == "spirv-opt";
