@@ -130,6 +130,7 @@ TEST_CASE("storage that does not fit, and a misuse of the builder, are errors", 
              hasText("uses an empty value"));
   CHECK(errorFor([](Builder&, const Region&) -> Value { throw std::runtime_error("no room"); }) ==
         "a promotion callback threw: no room");
+  CHECK(errorFor([](Builder&, const Region&) -> Value { throw std::bad_alloc(); }) == "out of memory");
   CHECK_THAT(errorFor(nullptr), hasText("callback is empty"));
   const auto storeBool = [](Builder& builder, const Region&, Value) {
     builder.forEachElement([&](Value promoted) { builder.store(promoted, builder.constant(builder.boolType(), 1)); });

@@ -1,6 +1,7 @@
 #include "edit/promotion/promotion.hpp"
 
 #include <algorithm>
+#include <new>
 
 #include "edit/interface.hpp"
 #include "edit/logical_copy.hpp"
@@ -21,12 +22,14 @@ std::optional<promotion::Binding> bindingOf(const Instruction& source) {
   return promotion::Binding{source.decorationValue(Decoration::DescriptorSet).value_or(0), *binding};
 }
 
-/// What the user's code throws is the user's error, not a fault of ours.
+/// What the user's code throws is the user's error, not a fault of ours. Running out of memory is neither.
 template <class Callback, class... Arguments>
 auto call(const Callback& callback, Arguments&&... arguments) {
   try {
     return callback(std::forward<Arguments>(arguments)...);
   } catch (const PassError&) {
+    throw;
+  } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& error) {
     throw PassError(std::string("a promotion callback threw: ") + error.what());
