@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "binary/unknown_word.hpp"
+
 namespace spvopt {
 
 using grammar::Repeat;
@@ -86,7 +88,10 @@ void OperandDecoder::decodeOne(const grammar::OperandSpec& spec) {
 
 void OperandDecoder::decodeEnumerant(const grammar::OperandSpec& spec, std::uint32_t value) {
   const grammar::Enumerant* enumerant = grammar::findEnumerant(spec, value);
-  if (!enumerant) fail("has the unknown " + std::string(grammar::enumerationName(spec)) + " " + std::to_string(value));
+  if (!enumerant) {
+    const char* kind = spec.shape == Shape::BitEnum ? " bit " : " ";
+    failUnknown(std::string(grammar::enumerationName(spec)) + kind + std::to_string(value));
+  }
   decodeAll(enumerant->parameters);
 }
 
@@ -101,7 +106,7 @@ void OperandDecoder::decodeExtendedInstruction() {
   if (import != lastImport_) lastSet_ = grammar::findExtendedSet(decodeString(import->operands()));
   lastImport_ = import;
   const grammar::OpInfo* info = lastSet_ ? grammar::findExtendedOp(*lastSet_, opcode) : nullptr;
-  if (!info) fail("has the unknown instruction " + std::to_string(opcode) + " of " + decodeString(import->operands()));
+  if (!info) failUnknown("instruction " + std::to_string(opcode) + " of " + decodeString(import->operands()));
   decodeAll(info->operands);
   if (!isAtEnd()) fail("has too many operands");
 }
@@ -109,7 +114,8 @@ void OperandDecoder::decodeExtendedInstruction() {
 void OperandDecoder::decodeSpecOperation() {
   const std::uint32_t opcode = takeLiteral();
   const grammar::OpInfo* info = grammar::findOp(opcode);
-  if (!info || !info->hasType || info->opClass == OpClass::Constant || static_cast<Op>(opcode) == Op::ExtInst) {
+  if (!info) failUnknown("opcode " + std::to_string(opcode));
+  if (!info->hasType || info->opClass == OpClass::Constant || static_cast<Op>(opcode) == Op::ExtInst) {
     fail("cannot hold opcode " + std::to_string(opcode));
   }
   decodeAll(info->operands);
@@ -122,6 +128,10 @@ void OperandDecoder::takeNumber(const Type& type) {
 
 void OperandDecoder::fail(std::string_view problem) const {
   throw MalformedModule(std::string(opName(op_)) + " " + std::string(problem));
+}
+
+void OperandDecoder::failUnknown(const std::string& word) const {
+  throw UnknownWord(std::string(opName(op_)) + " has the unknown " + word);
 }
 
 }  // namespace spvopt

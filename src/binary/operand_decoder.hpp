@@ -59,6 +59,7 @@ class OperandDecoder {
     return word;
   }
   [[noreturn]] void fail(std::string_view problem) const;
+  [[noreturn]] void failUnknown(const std::string& word) const;
 
   const IdTable& ids_;
   Op op_ = Op::Nop;

@@ -5,6 +5,7 @@
 
 #include "binary/operand_decoder.hpp"
 #include "binary/structural_check.hpp"
+#include "binary/unknown_word.hpp"
 
 namespace spvopt {
 namespace {
@@ -26,7 +27,7 @@ struct RawInstruction {
 };
 
 [[noreturn]] void refuseInstruction(std::uint32_t opcode, bool isCutOff) {
-  if (!grammar::findOp(opcode)) throw MalformedModule("unknown opcode " + std::to_string(opcode));
+  if (!grammar::findOp(opcode)) throw UnknownWord("unknown opcode " + std::to_string(opcode));
   const char* problem = isCutOff ? " is cut off by the end of the module" : " has too few words";
   throw MalformedModule(std::string(opName(static_cast<Op>(opcode))) + problem);
 }
@@ -141,11 +142,21 @@ class Reader {
     case Op::LoopMerge: return readMerge(operands, 2);
     case Op::FunctionEnd:
       if (block_) block_->fail("has no terminator");
+      addMissingParameters();
       check_.leaveFunction();
       function_->markLaidOut();
       function_ = nullptr;
       return;
     default: return module_.annotate(operands[0].value(), raw.op(), operands.subspan(1));
+    }
+  }
+
+  /// The validator takes a function that declares only the first parameters of its type, but passes count on all.
+  void addMissingParameters() {
+    const Instruction& signature = *function_->operand(1);
+    std::vector<Instruction*>& parameters = function_->parameters();
+    while (parameters.size() + 1 < signature.operandCount()) {
+      parameters.push_back(module_.create(Op::FunctionParameter, signature.typeOperand(parameters.size() + 1), {}));
     }
   }
 
@@ -197,11 +208,29 @@ class Reader {
       block_ = instruction->asBlock();
       pastPhis_ = false;
     } else if (instruction->is(Op::FunctionParameter)) {
-      const Block* entry = function_->entry();
-      if (entry && entry->index() < instruction->index()) instruction->fail("follows a block");
+      if (followsEntryLabel(*instruction)) instruction->fail("follows a block");
       function_->parameters().push_back(instruction);
+    } else if (!block_ && instruction->isDebug()) {
+      placeDebugOutsideBlocks(instruction);
     } else {
+      if (!debugBeforeEntry_.empty() && !instruction->isVariable()) {
+        for (Instruction* debug : std::exchange(debugBeforeEntry_, {})) placeInBlock(debug);
+      }
       placeInBlock(instruction);
+    }
+  }
+
+  bool followsEntryLabel(const Instruction& instruction) const {
+    return function_->entry() && function_->entry()->index() < instruction.index();
+  }
+
+  /// The validator lets a debug instruction stand anywhere in a function. One that describes a parameter before the
+  /// first label goes behind the variables. Any other describes no place that runs, and is dropped.
+  void placeDebugOutsideBlocks(Instruction* debug) {
+    if (function_->hasBody() && !followsEntryLabel(*debug)) {
+      debugBeforeEntry_.push_back(debug);
+    } else {
+      debug->erase();
     }
   }
 
@@ -245,15 +274,20 @@ class Reader {
   Function* function_ = nullptr;
   Block* block_ = nullptr;
   bool pastPhis_ = false;
+  std::vector<Instruction*> debugBeforeEntry_;
   Location location_;
   std::optional<LocationId> locationId_;  // Of location_, once an instruction has needed it.
 };
 
 ModuleHeader readHeader(std::span<const std::uint32_t> words) {
   const ModuleHeader header{words[1], words[2], words[3], words[4]};
-  if (header.version < spirvVersion(1, 0) || header.version > spirvVersion(1, 6) || (header.version & 0xFF) != 0) {
-    throw MalformedModule("SPIR-V version " + std::to_string(header.version >> 16) + "." +
-                          std::to_string(header.version >> 8 & 0xFF) + " is not supported");
+  constexpr std::uint32_t kReservedBytes = 0xFF0000FF;
+  if (header.version < spirvVersion(1, 0) || (header.version & kReservedBytes) != 0) {
+    throw MalformedModule("the header's word " + std::to_string(header.version) + " is no SPIR-V version");
+  }
+  if (header.version > spirvVersion(1, 6)) {
+    throw UnknownWord("unknown SPIR-V version " + std::to_string(header.version >> 16) + "." +
+                      std::to_string(header.version >> 8 & 0xFF));
   }
   return header;
 }
@@ -275,6 +309,23 @@ std::unique_ptr<Module> readModule(std::span<const std::uint32_t> words) {
   module->header = readHeader(words);
   Reader(*module, words.subspan(kHeaderWords)).read();
   return module;
+}
+
+std::optional<std::string> findUnknownWord(std::span<const std::uint32_t> words) {
+  try {
+    const std::unique_ptr<Module> module = readModule(words);
+    // The reader needs the grammar of a set only for its instructions, but the validator refuses the import itself.
+    for (const Instruction* import : module->section(Section::Imports)) {
+      const std::string name = decodeString(import->operands());
+      if (import->extSet() == ExtSet::Other && !grammar::findExtendedSet(name))
+        return "unknown instruction set " + name;
+    }
+    return std::nullopt;
+  } catch (const UnknownWord& unknown) {
+    return unknown.what();
+  } catch (const MalformedModule&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace spvopt

@@ -12,4 +12,8 @@ constexpr std::uint32_t kMagicNumber = 0x07230203;
 /// only phis refer to later values, and every block belongs to the function that branches to it and has a terminator.
 std::unique_ptr<Module> readModule(std::span<const std::uint32_t> words);
 
+/// Describes the first word of the module that the grammar lacks. Returns nothing if there is none, or if
+/// another fault stops the reader first.
+std::optional<std::string> findUnknownWord(std::span<const std::uint32_t> words);
+
 }  // namespace spvopt

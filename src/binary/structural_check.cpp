@@ -7,6 +7,8 @@ namespace spvopt {
 namespace {
 
 constexpr std::uint32_t kMostVectorLanes = 0xFFFF;
+/// Older headers lack the name OpTypeTensorARM.
+constexpr Op kTypeTensor{4163};
 
 void checkResultType(const Instruction& instruction) {
   if (instruction.hasType() && instruction.type()->index() > instruction.index()) {
@@ -49,6 +51,8 @@ void checkInitialValue(const Instruction& instruction) {
   if (instruction.is(Op::Variable) && instruction.operandCount() > 1) {
     checkFits(instruction, *instruction.operand(1), *type.pointee());
   } else if (instruction.is(Op::ConstantComposite, Op::SpecConstantComposite)) {
+    // A tensor is made of tensors of a lower rank. Passes see it as a handle, and never look inside.
+    if (type.is(kTypeTensor)) return;
     for (std::uint32_t i = 0; i < instruction.operandCount(); ++i) {
       checkFits(instruction, *instruction.operand(i), *type.member(i));
     }

@@ -85,10 +85,10 @@ TEST_CASE("a broken rule that passes rely on is refused, also without validation
 }
 
 TEST_CASE("a broken rule that the validator overlooks is still the input's fault", "[bad-input]") {
-  const Words module =
-      assembleText(textOf({"%takes_one = OpTypeFunction %void %t0 %f = OpFunction %void None %takes_one "
-                           "%start = OpLabel OpReturn OpFunctionEnd"}));
-  CHECK_THROWS_WITH(optimized(module), hasText("parameters of its type") && !hasText("internal error"));
+  const Words module = assembleText(textOf({.globals = "%f = OpFunction %void None %fn %start = OpLabel "
+                                                       "%early = OpUndef %t0 OpReturn OpFunctionEnd",
+                                            .body = "OpReturn %unreachable = OpLabel OpStore %word %early"}));
+  CHECK_THROWS_WITH(optimized(module), hasText("function cannot see") && !hasText("internal error"));
 }
 
 TEST_CASE("a string may be padded with anything", "[bad-input]") {

@@ -173,7 +173,7 @@ TEST_CASE("the reader names what is wrong", "[binary]") {
   failsWith(3, 4, "outside the bound of 4");
   failsWith(find(words, Op::Return), 0x0001FFF0, "unknown opcode 65520");
   failsWith(find(words, Op::Capability) + 1, 54321, "unknown Capability 54321");
-  failsWith(find(words, Op::Store) + 3, 0x80000000, "unknown MemoryAccess 2147483648");
+  failsWith(find(words, Op::Store) + 3, 0x80000000, "unknown MemoryAccess bit 2147483648");
   failsWith(find(words, Op::ExtInst) + 4, 999, "unknown instruction 999 of GLSL.std.450");
   failsWith(find(words, Op::IMul) + 3, words[3] + 9, "never defined");
   failsWith(find(words, Op::IMul) + 3, words[find(words, Op::IMul) + 2], "before its definition");

@@ -27,9 +27,9 @@ bool isCostly(std::string_view notation) {
 }
 
 /// Our refusals of broken rules that the validator is known to overlook.
-constexpr std::string_view kOverlooked[] = {
-    "is the first block of its function", "uses an id that its function cannot see", "stands outside a block",
-    "does not have the parameters of its type", "has an operand of the wrong type"};
+constexpr std::string_view kOverlooked[] = {"is the first block of its function",
+                                            "uses an id that its function cannot see", "stands outside a block",
+                                            "has an operand of the wrong type"};
 
 bool isFinding(std::string_view message) {
   const auto holds = [&](std::string_view text) { return message.find(text) != std::string_view::npos; };
