@@ -1,5 +1,7 @@
 #include "edit/pass_hooks.hpp"
 
+#include <set>
+
 #include "analysis/all_instructions.hpp"
 #include "analysis/control_flow.hpp"
 #include "edit/cfg_edit.hpp"
@@ -15,6 +17,16 @@ void applyToMember(Module& module, const Annotation& annotation, Instruction* ta
   for (const Operand& operand : annotation.operands) operands.push_back(operand);
   module.annotate(target, annotation.op == Op::DecorateString ? Op::MemberDecorateString : Op::MemberDecorate,
                   operands);
+}
+
+/// A group may repeat a decoration that its target has already, but two instructions may not.
+void removeRepeatedDecorations(Module& module, Instruction* target) {
+  std::set<std::vector<std::uint64_t>> seen;
+  module.removeAnnotations(target, [&](const Annotation& annotation) {
+    std::vector<std::uint64_t> key{static_cast<std::uint64_t>(annotation.op)};
+    for (const Operand& operand : annotation.operands) key.push_back(operand.key());
+    return !seen.insert(std::move(key)).second;
+  });
 }
 
 void dissolveDecorationGroups(Module& module) {
@@ -33,9 +45,10 @@ void dissolveDecorationGroups(Module& module) {
       }
     }
   }
-  for (Instruction* global : module.globals()) {
-    if (global->isType()) global->asType()->computeFacts(module);
-  }
+  forEachInstruction(module, [&](Instruction* instruction) {
+    if (instruction->isDecorated()) removeRepeatedDecorations(module, instruction);
+    if (instruction->isType()) instruction->asType()->computeFacts(module);
+  });
 }
 
 /// Replaces a constant, an OpUndef or a type with the module's one instruction for it.
