@@ -1,33 +1,33 @@
 #include "driver/optimizer.hpp"
 
+#include <algorithm>
 #include <new>
 
+#include "binary/reader.hpp"
+#include "driver/blame.hpp"
 #include "driver/error.hpp"
+#include "driver/validation_rules.hpp"
 #include "driver/words.hpp"
-#include "ir/error.hpp"
 
 namespace spvopt {
 namespace {
 
-[[noreturn]] void throwInternalError(const std::string& what) {
-  throw Error("internal error: " + what + "\nThe input is valid, so this is a bug in spv-opt.");
-}
-
-/// Throws the fault of the input, if it has one. `note` is our own account of it.
-void checkInput(std::span<const uint32_t> input, const Settings& settings, const std::string& note = {}) {
-  const std::optional<std::string> fault = findFault(input, settings.validator);
-  if (!fault) return;
-  if (isCutOff(input)) throw Error(*fault + "\nnote: the module is cut off");
-  throw Error(note.empty() ? *fault : *fault + "\nnote: " + note);
+ValidatorSettings strictestRulesKept(std::span<const uint32_t> input, const Settings& settings) {
+  for (const ValidatorSettings& rules : vulkanRules(settings, input)) {
+    if (isValid(input, rules)) return rules;
+  }
+  return requiredRules(settings);
 }
 
 /// Serves --print-all and --validate-after-all.
 class Inspector final : public SequenceObserver {
  public:
   Inspector(std::span<const uint32_t> input, const Settings& settings)
-      : settings_(settings),
-        previous_(input.begin(), input.end()),
-        wasValid_(settings.validateAfterAll && isValid(input, settings.validator)) {
+      : input_(input), settings_(settings), previous_(input.begin(), input.end()) {
+    if (settings.validateAfterAll) {
+      rules_ = strictestRulesKept(input, settings);
+      wasValid_ = isValid(input, rules_);
+    }
     print("before the first pass");
   }
 
@@ -38,8 +38,11 @@ class Inspector final : public SequenceObserver {
     print("after " + pass);
     if (settings_.validateAfterAll) {
       // Passes may yet make an invalid input valid, as mem2reg does with locals that hold pointers.
-      const std::optional<std::string> fault = findFault(previous_, settings_.validator);
-      if (fault && wasValid_) throw Error("internal error: the module is invalid after " + pass + ": " + *fault);
+      const std::optional<std::string> fault = findFault(previous_, rules_);
+      if (fault && wasValid_) {
+        checkSpecialization(input_, settings_, rules_);
+        throw Error("internal error: the module is invalid after " + pass + ": " + *fault);
+      }
       wasValid_ = !fault;
     }
     return true;
@@ -50,40 +53,12 @@ class Inspector final : public SequenceObserver {
     if (settings_.printModule) settings_.printModule("; IR " + when + "\n" + disassemble(previous_) + "\n");
   }
 
+  std::span<const uint32_t> input_;
   const Settings& settings_;
   std::vector<uint32_t> previous_;
-  bool wasValid_;
+  ValidatorSettings rules_;
+  bool wasValid_ = false;
 };
-
-/// Ends a sequence after a number of passes.
-struct PassLimit final : SequenceObserver {
-  explicit PassLimit(size_t passes) : limit(passes) {}
-
-  bool afterPass(const std::string& pass, PassSequence& /*sequence*/) override {
-    lastPass = pass;
-    return ++count < limit;
-  }
-
-  size_t limit;
-  size_t count = 0;
-  std::string lastPass = "reading and writing it";
-};
-
-/// Bisects for a pass that turns a valid module into an invalid one. There are runs of each pass for each function, so
-/// validating after all of them would take quadratic time.
-std::string findBreakingPass(std::span<const uint32_t> input, const Settings& settings) {
-  PassLimit invalid(SIZE_MAX);
-  PassSequence(input, settings, &invalid).run();
-  for (size_t validCount = 0; invalid.count - validCount > 1;) {
-    PassLimit middle((validCount + invalid.count) / 2);
-    if (isValid(PassSequence(input, settings, &middle).run().words, settings.validator)) {
-      validCount = middle.limit;
-    } else {
-      invalid = middle;
-    }
-  }
-  return invalid.lastPass;
-}
 
 Outcome runPasses(std::span<const uint32_t> input, const Settings& settings) {
   std::optional<Inspector> inspector;
@@ -98,32 +73,59 @@ Outcome runPasses(std::span<const uint32_t> input, const Settings& settings) {
   } catch (const PassError& refusal) {
     throw Error(refusal.what());
   } catch (const std::exception& failure) {
-    const std::string what = std::string(sequence.stage()) + " failed: " + failure.what();
-    if (settings.skipValidation)
-      throw Error((isCutOff(input) ? "the module is cut off: " : "malformed module: ") + what);
-    checkInput(input, settings, what);
-    if (sequence.isCheckingInput()) {
-      throw Error("malformed module: " + what + "\nnote: the validator overlooks this. If the module does keep the " +
-                  "rules of SPIR-V, this is a bug in spv-opt.");
-    }
-    throwInternalError(what);
+    blameFailure(failure, sequence, input, settings);
   }
 }
 
+/// An output must keep the required rules, and those of Vulkan unless its input breaks them too.
 void checkOutput(Outcome& outcome, std::span<const uint32_t> input, const Settings& settings) {
-  const Stopwatch stopwatch;
-  if (const std::optional<std::string> fault = findFault(outcome.words, settings.validator)) {
-    checkInput(input, settings);
-    throwInternalError("the module is invalid after " + findBreakingPass(input, settings) + ": " + *fault);
+  const auto keeps = [&](const ValidatorSettings& rules) {
+    const Stopwatch stopwatch;
+    const bool valid = isValid(outcome.words, rules);
+    if (settings.timePasses) addTime(outcome.times, {"validate", stopwatch.seconds(), 1});
+    return valid;
+  };
+  const std::vector<ValidatorSettings> vulkan = vulkanRules(settings, outcome.words);
+  if (!vulkan.empty() && keeps(vulkan.front())) return;
+
+  if (const ValidatorSettings required = requiredRules(settings); !keeps(required)) {
+    if (const std::optional<std::string> fault = findExpectedFault(input, required)) refuseInput(input, *fault);
+    blameInvalidOutput(outcome.words, required, input, settings);
   }
-  if (settings.timePasses) addTime(outcome.times, {"validate", stopwatch.seconds(), 1});
+  if (vulkan.empty()) return;
+
+  // An input that breaks the most lenient rules that its output breaks also breaks all the stricter ones.
+  auto broken = vulkan.end() - 1;
+  if (broken != vulkan.begin() && keeps(*broken)) broken = std::find_if(vulkan.begin() + 1, broken, keeps) - 1;
+  if (!findExpectedFault(input, *broken)) blameInvalidOutput(outcome.words, *broken, input, settings);
 }
 
-Outcome optimizeHostOrder(std::span<const uint32_t> input, const Settings& settings) {
-  if (settings.validateInput && !settings.skipValidation) checkInput(input, settings);
+Outcome optimizeAndCheck(std::span<const uint32_t> input, const Settings& settings) {
+  if (settings.validateInput && !settings.skipValidation) {
+    if (const std::optional<std::string> fault = findFault(input, requiredRules(settings))) refuseInput(input, *fault);
+  }
   Outcome outcome = runPasses(input, settings);
   if (!settings.skipValidation) checkOutput(outcome, input, settings);
   return outcome;
+}
+
+Outcome passThroughOrRefuse(std::span<const uint32_t> input, const std::string& unknownWord, const Settings& settings) {
+  const std::string cause = unknownWord + ": the module may be newer than SPIRV-Tools " + spvSoftwareVersionString();
+  if (!settings.passesNewerThrough) throw Error(cause + "\nnote: --pass-through-newer writes such a module unchanged");
+  return {.words = {input.begin(), input.end()},
+          .warnings = {cause + ", so it is written unchanged: no pass ran, and it is not validated"}};
+}
+
+Outcome optimizeHostOrder(std::span<const uint32_t> input, const Settings& settings) {
+  try {
+    return optimizeAndCheck(input, settings);
+  } catch (const Error&) {
+    // Damage that shows without the grammar rules out that the module is only newer.
+    if (isCutOff(input) || !hasWholeInstructions(input)) throw;
+    const std::optional<std::string> unknownWord = findUnknownWord(input);
+    if (!unknownWord) throw;
+    return passThroughOrRefuse(input, *unknownWord, settings);
+  }
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "driver/pass_manager.hpp"
 
+#include <algorithm>
+
 #include "edit/pass_hooks.hpp"
 #include "ir/module.hpp"
 #include "passes/inline/inliner.hpp"
@@ -9,6 +11,7 @@ namespace spvopt {
 
 template <typename Body>
 bool PassManager::manage(const PassFunction& pass, const Function* function, Body body) {
+  if (std::ranges::count(leftOut_, pass, &Pass::function) != 0) return false;
   running_ = pass;
   const std::optional<Stopwatch> stopwatch = times_ ? std::optional(Stopwatch()) : std::nullopt;
   const bool changed = body();

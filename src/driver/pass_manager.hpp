@@ -28,6 +28,9 @@ class PassManager {
   PassManager(PassContext& context, PassObserver* observer, std::vector<PassTime>* times)
       : context_(context), observer_(observer), times_(times) {}
 
+  /// From now on these passes do not run, and count as having changed nothing.
+  void leaveOut(std::span<const Pass* const> passes) { leftOut_ = passes; }
+
   // Each returns whether the pass changed anything.
   bool run(FunctionPass pass, Function& function);
   bool run(ModulePass pass, Module& module);
@@ -49,6 +52,7 @@ class PassManager {
   PassContext& context_;
   PassObserver* observer_;
   std::vector<PassTime>* times_;
+  std::span<const Pass* const> leftOut_;
   std::optional<PassFunction> running_;
 };
 

@@ -8,9 +8,12 @@
 #include "binary/writer.hpp"
 #include "driver/error.hpp"
 #include "driver/forwarded_passes.hpp"
+#include "driver/function_variants.hpp"
+#include "driver/pipeline.hpp"
+#include "driver/validation_rules.hpp"
 #include "driver/words.hpp"
 #include "edit/pass_hooks.hpp"
-#include "ir/module.hpp"
+#include "passes/passes.hpp"
 
 namespace spvopt {
 namespace {
@@ -19,11 +22,20 @@ namespace {
 struct Stop {};
 
 constexpr std::string_view kReading = "reading";
+constexpr std::string_view kCheckingFlow = "checking the control flow";
 
 ValidatorSettings lenient(const ValidatorSettings& settings) {
   return {.relaxations = {spvValidatorOptionsSetBeforeHlslLegalization, spvValidatorOptionsSetRelaxLogicalPointer,
                           spvValidatorOptionsSetRelaxStoreStruct, spvValidatorOptionsSetSkipBlockLayout},
           .limits = settings.limits};
+}
+
+bool optimizes(const Pass& pass) {
+  return pass.function == PassFunction(optimizeForSpeed) || pass.function == PassFunction(optimizeForSize);
+}
+
+bool strips(const Pass& pass) {
+  return pass.function == PassFunction(stripDebug) || pass.function == PassFunction(stripNonSemantic);
 }
 
 }  // namespace
@@ -61,7 +73,8 @@ Outcome PassSequence::run() {
   return std::move(outcome_);
 }
 
-bool PassSequence::isCheckingInput() const { return stage_ == kReading; }
+bool PassSequence::isReading() const { return stage_ == kReading; }
+bool PassSequence::isCheckingFlow() const { return stage_ == kCheckingFlow; }
 
 void PassSequence::runSteps(std::span<const Step> steps) {
   while (!steps.empty()) {
@@ -75,30 +88,48 @@ void PassSequence::runSteps(std::span<const Step> steps) {
   }
 }
 
-void PassSequence::runNative(const Step& step) {
+void PassSequence::prepare() {
   read();
-  if (!std::exchange(isPreparedForPasses_, true)) {
-    const Stopwatch stopwatch;
-    stage_ = kReading;
-    for (const Function* function : module_->functions()) {
-      if (function->hasBody()) checkFlow(*function);
-    }
-    stage_ = "preparing for the passes";
-    prepareForPasses(*module_);
-    recordTime("prepare", stopwatch);
+  if (std::exchange(isPreparedForPasses_, true)) return;
+  const Stopwatch stopwatch;
+  stage_ = kCheckingFlow;
+  for (const Function* function : module_->functions()) {
+    if (function->hasBody()) checkFlow(*function);
+  }
+  stage_ = "preparing for the passes";
+  prepareForPasses(*module_);
+  hasFunctionVariants_ = hasFunctionVariants(*module_);
+  recordTime("prepare", stopwatch);
+}
+
+void PassSequence::runNative(const Step& step) {
+  prepare();
+  const Pass& pass = *step.pass;
+  if (hasFunctionVariants_ && !keepsVariantsApart(pass)) {
+    context_.warnings.push_back(std::string(pass.flag) + " did not run: the module holds several variants " +
+                                "(SPV_INTEL_function_variants), so specialize it first");
+    return;
   }
   PassOptions& options = context_.options = settings_.passOptions;
   if (step.keepsInterface) options.preserveBindings = options.preserveInterface = options.preserveSpecConstants = true;
-  stage_ = step.pass->flag;
-  passes_.run(*step.pass, step.argument, *module_);
+  stage_ = pass.flag;
+  passes_.leaveOut(optimizes(pass) ? settings_.disabledPasses : std::span<const Pass* const>());
+  passes_.run(pass, step.argument, *module_);
+
+  isOptimized_ |= optimizes(pass);
+  if (isOptimized_ && strips(pass)) {
+    // The optimization had to keep the constants and types that only the stripped instructions used.
+    passes_.leaveOut(settings_.disabledPasses);
+    passes_.run(removeDeadGlobals, *module_);
+  }
 }
 
 void PassSequence::runForwarded(std::span<const Step> steps) {
   write();
   stage_ = "a forwarded pass";
   // SPIRV-Tools' passes may crash on an invalid module, so --skip-validation only makes this check lenient.
-  if (const auto fault =
-          findFault(words_, settings_.skipValidation ? lenient(settings_.validator) : settings_.validator)) {
+  const ValidatorSettings rules = requiredRules(settings_);
+  if (const auto fault = findFault(words_, settings_.skipValidation ? lenient(rules) : rules)) {
     throw std::runtime_error(*fault);
   }
   std::vector<std::string> flags;

@@ -49,12 +49,14 @@ class PassSequence final : PassObserver {
 
   /// What was at work when run() threw.
   std::string_view stage() const { return passes_.runningPass().value_or(stage_); }
-  /// Whether that stage only reads and checks, so that a failure points to the input.
-  bool isCheckingInput() const;
+  /// These two stages only check the module, so a failure in them points to the input.
+  bool isReading() const;
+  bool isCheckingFlow() const;
 
  private:
   void afterPass(std::string_view pass, const Function* function) override;
   void runSteps(std::span<const Step> steps);
+  void prepare();
   void runNative(const Step& step);
   void runForwarded(std::span<const Step> steps);
   void checkIdBound() const;
@@ -73,6 +75,9 @@ class PassSequence final : PassObserver {
   std::unique_ptr<Module> module_;
   std::span<const uint32_t> words_;
   bool isPreparedForPasses_ = false;
+  bool hasFunctionVariants_ = false;
+  /// Whether -O or -Os has run.
+  bool isOptimized_ = false;
 };
 
 }  // namespace spvopt

@@ -27,14 +27,21 @@ struct Step {
 struct Settings {
   /// The default pipeline runs if no flag has set this.
   std::optional<std::vector<Step>> steps;
+  /// -O and -Os leave these out.
+  std::vector<const Pass*> disabledPasses;
   PassOptions passOptions;
+  /// What the flags give. validation_rules.hpp adds the defaults.
   ValidatorSettings validator;
   bool hasTargetEnvironment = false;
+  /// This only counts without a target environment.
+  bool allowsAnyBlockLayout = true;
   uint32_t maxIdBound = 0x3FFFFF;
 
   bool skipValidation = false;
   bool validateInput = false;
   bool validateAfterAll = false;
+  /// Whether a module with a word that the grammar lacks is its own output, and no error.
+  bool passesNewerThrough = false;
   bool timePasses = false;
   /// If set, receives the module as text before the first pass and after each pass that changes it.
   void (*printModule)(std::string_view text) = nullptr;

@@ -23,24 +23,24 @@ class Diagnostic {
 
   spv_diagnostic* slot() { return &diagnostic_; }
 
-  /// The form is spirv-opt's, which its callers parse. In a binary, the "line" is the number of the instruction.
-  std::string message() const {
-    if (diagnostic_ == nullptr) return "line 0: SPIRV-Tools rejects the module and gives no reason";
+  Fault fault() const {
+    if (diagnostic_ == nullptr) return {0, "SPIRV-Tools rejects the module and gives no reason"};
     const size_t line = diagnostic_->isTextSource ? diagnostic_->position.line + 1 : diagnostic_->position.index;
     std::string text = diagnostic_->error;
     text.erase(text.find_last_not_of(" \n") + 1);
-    return "line " + std::to_string(line) + ": " + text;
+    return {line, text};
   }
 
  private:
   spv_diagnostic diagnostic_ = nullptr;
 };
 
-bool validate(std::span<const uint32_t> words, const ValidatorSettings& settings, bool nameIds, Diagnostic& fault) {
+bool validate(std::span<const uint32_t> words, const ValidatorSettings& settings, bool nameIds,
+              Diagnostic& diagnostic) {
   const ValidatorOptions options = makeValidatorOptions(settings);
   spvValidatorOptionsSetFriendlyNames(options.get(), nameIds);
   spv_const_binary_t binary{words.data(), words.size()};
-  return spvValidateWithOptions(makeContext(settings.environment).get(), options.get(), &binary, fault.slot()) ==
+  return spvValidateWithOptions(makeContext(settings.environment).get(), options.get(), &binary, diagnostic.slot()) ==
          SPV_SUCCESS;
 }
 
@@ -65,39 +65,44 @@ spv_target_env parseEnvironment(std::string_view name) {
 }
 
 bool isValid(std::span<const uint32_t> words, const ValidatorSettings& settings) {
-  Diagnostic fault;
-  return !findExceededLimit(words, settings) && validate(words, settings, /*nameIds=*/false, fault);
+  Diagnostic diagnostic;
+  return !findExceededLimit(words, settings) && validate(words, settings, /*nameIds=*/false, diagnostic);
 }
 
 std::optional<std::string> findFault(std::span<const uint32_t> words, const ValidatorSettings& settings) {
   // Naming the ids takes a quarter of the validator's time, so only a module that fails pays for it.
   if (isValid(words, settings)) return std::nullopt;
-  if (std::optional<std::string> excess = findExceededLimit(words, settings)) return excess;
-  Diagnostic fault;
-  validate(words, settings, /*nameIds=*/true, fault);
-  return fault.message();
+  const std::optional<Fault> fault = diagnose(words, settings);
+  return fault ? std::optional(fault->message()) : std::nullopt;
+}
+
+std::optional<Fault> diagnose(std::span<const uint32_t> words, const ValidatorSettings& settings) {
+  if (std::optional<std::string> excess = findExceededLimit(words, settings)) return Fault{std::nullopt, *excess};
+  Diagnostic diagnostic;
+  if (validate(words, settings, /*nameIds=*/true, diagnostic)) return std::nullopt;
+  return diagnostic.fault();
 }
 
 std::vector<uint32_t> assemble(std::string_view text, spv_target_env environment) {
-  Diagnostic fault;
+  Diagnostic diagnostic;
   spv_binary binary = nullptr;
   if (spvTextToBinaryWithOptions(makeContext(environment).get(), text.data(), text.size(),
                                  SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS, &binary,
-                                 fault.slot()) != SPV_SUCCESS) {
-    throw Error(fault.message());
+                                 diagnostic.slot()) != SPV_SUCCESS) {
+    throw Error(diagnostic.fault().message());
   }
   const Owned<spv_binary_t> owner(binary, spvBinaryDestroy);
   return {binary->code, binary->code + binary->wordCount};
 }
 
 std::string disassemble(std::span<const uint32_t> words) {
-  Diagnostic fault;
+  Diagnostic diagnostic;
   spv_text text = nullptr;
   // The name of a type holds the names of all that are nested in it.
   const uint32_t names = findExceededLimit(words, {}) ? 0 : SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES;
   if (spvBinaryToText(makeContext(SPV_ENV_UNIVERSAL_1_6).get(), words.data(), words.size(),
-                      SPV_BINARY_TO_TEXT_OPTION_INDENT | names, &text, fault.slot()) != SPV_SUCCESS) {
-    throw Error(fault.message());
+                      SPV_BINARY_TO_TEXT_OPTION_INDENT | names, &text, diagnostic.slot()) != SPV_SUCCESS) {
+    throw Error(diagnostic.fault().message());
   }
   const Owned<spv_text_t> owner(text, spvTextDestroy);
   return {text->str, text->length};

@@ -32,6 +32,18 @@ spv_target_env parseEnvironment(std::string_view name);
 /// The first fault of the module, as "line N: text", or nothing if it is valid.
 std::optional<std::string> findFault(std::span<const uint32_t> words, const ValidatorSettings& settings);
 
+struct Fault {
+  /// In a binary, this is the number of the instruction. A limit of ours has no line.
+  std::optional<size_t> line;
+  std::string text;
+
+  /// The form is spirv-opt's, which its callers parse.
+  std::string message() const { return line ? "line " + std::to_string(*line) + ": " + text : text; }
+};
+
+/// Like findFault, in one run of the validator. That is slower if the module is valid, and faster if it is not.
+std::optional<Fault> diagnose(std::span<const uint32_t> words, const ValidatorSettings& settings);
+
 /// Like findFault, without the cost of a message.
 bool isValid(std::span<const uint32_t> words, const ValidatorSettings& settings);
 

@@ -29,11 +29,14 @@ void setMaxIdBound(Settings& settings, std::string_view value) {
 }
 
 constexpr OptionFlag kValidationFlags[] = {
-    {"--target-env", "ENV", "Validate for vulkan1.2, opengl4.5, ...; the default is spv1.6", setEnvironment},
+    {"--target-env", "ENV",
+     "Validate for vulkan1.2, opengl4.5, ...; by default, for Vulkan where the input is valid for it", setEnvironment},
     {"--validate-input", "", "Validate the input too, before any pass", enable<&Settings::validateInput>},
     {"--validate-after-all", "", "Validate after each pass, and name the one that breaks the module",
      enable<&Settings::validateAfterAll>},
     {"--skip-validation", "", "Validate neither the input nor the output", enable<&Settings::skipValidation>},
+    {"--pass-through-newer", "", "Write a module that is newer than our SPIRV-Tools unchanged, with a warning",
+     enable<&Settings::passesNewerThrough>},
     {"--max-id-bound", "N", "The largest id bound that the output may have", setMaxIdBound},
 
     {"--before-hlsl-legalization", "", "Allow what HLSL legalization would mend",

@@ -5,6 +5,7 @@
 namespace spvopt {
 namespace {
 
+constexpr size_t kVersionWord = 1;
 constexpr size_t kIdBoundWord = 3;
 
 }  // namespace
@@ -34,6 +35,14 @@ bool isCutOff(std::span<const uint32_t> words) {
     if (op == Op::MemoryModel || op == Op::FunctionEnd) expectsCode = false;
   });
   return end > words.size() || (end == words.size() && expectsCode);
+}
+
+bool hasWholeInstructions(std::span<const uint32_t> words) {
+  return forEachEncodedInstruction(words, [](Op, std::span<const uint32_t>) {}) == words.size();
+}
+
+uint32_t versionOf(std::span<const uint32_t> words) {
+  return words.size() < kModuleHeaderWords ? 0 : words[kVersionWord];
 }
 
 uint32_t idBound(std::span<const uint32_t> words) {

@@ -61,6 +61,11 @@ ModuleSize measure(std::span<const uint32_t> words);
 /// Whether the module ends within its header, an instruction or a function, or before the code of its entry points.
 bool isCutOff(std::span<const uint32_t> words);
 
+/// Returns whether the word counts of the instructions add up to the size of the module.
+bool hasWholeInstructions(std::span<const uint32_t> words);
+
+/// Both return 0 for a module without a header.
+uint32_t versionOf(std::span<const uint32_t> words);
 uint32_t idBound(std::span<const uint32_t> words);
 
 bool hasForeignByteOrder(std::span<const uint32_t> words);

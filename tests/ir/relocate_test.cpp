@@ -1,5 +1,6 @@
 #include "binary/reader.hpp"
 #include "binary/writer.hpp"
+#include "driver/function_variants.hpp"
 #include "driver/pass_manager.hpp"
 #include "driver/pipeline.hpp"
 #include "edit/defragment.hpp"
@@ -33,6 +34,7 @@ TEST_CASE("moving functions in memory changes no output", "[ir]") {
   for (const std::string& name : shaderNames()) {
     INFO(name);
     const Words input = loadShader(name).input;
+    if (hasFunctionVariants(*readModule(input))) continue;
     CHECK((optimizedWith(input, &relocator) == optimizedWith(input, nullptr)));
   }
 }

@@ -70,6 +70,7 @@ std::vector<std::string_view> Trials::run(uint64_t seed, Stage& stage) {
   stage = Stage::Optimize;
   Settings settings = settings_.optimizer;
   settings.validator.environment = environment;
+  settings.hasTargetEnvironment = true;
   settings.timePasses = true;
   const Outcome outcome = optimizeModule(original, settings);
   writeFile(paths[2], asBytes(outcome.words));

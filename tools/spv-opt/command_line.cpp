@@ -94,7 +94,11 @@ CommandLine parseCommandLine(std::span<char* const> arguments, bool isAlias) {
   }
 
   CommandLine command;
-  if (isAlias) applySharedFlags(Arguments{"-O0", "--assume-aliasing", "--no-copy-to-workgroup"}, command.settings);
+  if (isAlias) {
+    applySharedFlags(Arguments{"-O0", "--assume-aliasing", "--no-copy-to-workgroup"}, command.settings);
+    // Callers of spirv-opt name the layouts that their devices have, and count on the refusal of any other.
+    command.settings.allowsAnyBlockLayout = false;
+  }
   for (std::string& argument : parseToolOptions(applySharedFlags(flags, command.settings), command.tool)) {
     if (argument.size() > 1 && argument.starts_with('-')) refuseUnknownFlag(argument);
     if (argument.starts_with('@')) {
