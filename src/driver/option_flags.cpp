@@ -1,5 +1,6 @@
 #include <sstream>
 
+#include "driver/disabled_passes.hpp"
 #include "driver/error.hpp"
 #include "driver/flags.hpp"
 #include "spvopt/promotion.hpp"
@@ -50,7 +51,12 @@ void setWorkgroupPadding(Settings& settings, std::string_view value) {
   }
 }
 
+void disablePass(Settings& settings, std::string_view name) {
+  settings.disabledPasses.push_back(&findPassToDisable(name));
+}
+
 constexpr OptionFlag kPassOptionFlags[] = {
+    {"--disable-pass", "NAME", "Leave a pass, such as unroll, out of -O and -Os; may be repeated", disablePass},
     {"--preserve-bindings", "", "Keep unused resources", setOption<&PassOptions::preserveBindings>},
     {"--preserve-interface", "", "Keep unused inputs and outputs", setOption<&PassOptions::preserveInterface>},
     {"--preserve-spec-constants", "", "Keep unused specialization constants",
