@@ -79,7 +79,7 @@ class ProbeSlice {
   /// Whether it gives the same value before the scope, and without the scope's effects, as it does in its place.
   bool canRunAhead(const Instruction& value) const {
     if (value.is(Op::Phi) || isMergeable(value)) return true;
-    if (!value.is(Op::Load) || isVolatileAccess(value)) return false;
+    if (!isMovableLoad(value)) return false;
     Instruction* root = rootOf(value.operand(0));
     return root->type()->storageClass() != StorageClass::Workgroup && !kernel_.order.mayWrite(root, scope_.interval);
   }

@@ -41,7 +41,7 @@ class Recipe::Finder {
     for (const auto& [substituted, replacement] : substitutions_) {
       if (substituted == value) return replacement ? find(replacement) : add({.original = value, .isZero = true});
     }
-    if (value->is(Op::Load) ? isVolatileAccess(*value) : !isReproducible(*value)) return std::nullopt;
+    if (value->is(Op::Load) ? !isMovableLoad(*value) : !isReproducible(*value)) return std::nullopt;
 
     Step step{.original = value, .isHarmless = isHarmlessItself(*value)};
     for (const Operand& operand : value->operands()) {

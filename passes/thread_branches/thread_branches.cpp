@@ -152,8 +152,7 @@ class Threading {
     for (Block* join : joins_) {
       Block* first = flow_->headerMergingAt(join);
       if (!first || isFused[first] || !canFuse(first, join)) continue;
-      // In a loop, an arm of the first selection may come to lead only to a break.
-      if ((flow_->enclosingLoop(first) && !isSolitary(first)) || !planFusion(join, paths)) continue;
+      if (!keepsConvergence(first, join) || !planFusion(join, paths)) continue;
       isFused[join] = true;
       fused.push_back(join);
     }
@@ -161,6 +160,14 @@ class Threading {
     for (const KnownPath& path : paths) shortCut(path);
     for (Block* join : fused) flow_->headerMergingAt(join)->setMerge(join->merge());
     return true;
+  }
+
+  bool keepsConvergence(const Block* first, const Block* second) {
+    // In a loop, an arm of the first selection may come to lead only to a break.
+    if (flow_->enclosingLoop(first) && !isSolitary(first)) return false;
+    // Invocations whose selectors differ may run one case apart. They only meet again at the merge block.
+    const Instruction& branch = *first->terminator();
+    return !branch.is(Op::Switch) || isConstant(branch.operand(0)) || isSolitary(second);
   }
 
   /// The breaks in the second selection must find their target from within the first.

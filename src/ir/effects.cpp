@@ -1,6 +1,7 @@
 #include "ir/effects.hpp"
 
 #include "ir/constants.hpp"
+#include "ir/descriptors.hpp"
 #include "ir/grammar.hpp"
 
 namespace spvopt {
@@ -65,6 +66,10 @@ bool storesRoundedValue(const Instruction& access) {
          access.operand(0)->type()->storageClass() != StorageClass::Function;
 }
 
+unsigned descriptorEffects(const Instruction* resource) {
+  return needsUniformDescriptor(*resource) ? kConvergent : kNone;
+}
+
 unsigned imageReadEffects(const Instruction& read) {
   const std::uint32_t operands = read.optionalMask(2);
   const bool ordered = hasBit(operands, ImageOperands::VolatileTexel) ||
@@ -98,13 +103,13 @@ unsigned imageEffects(const Instruction& instruction) {
   case Op::ImageQuerySize:
   case Op::ImageQuerySizeLod:
   case Op::ImageQueryLevels:
-  case Op::ImageQuerySamples:
+  case Op::ImageQuerySamples: return kMayFault | descriptorEffects(instruction.operand(0));
   case Op::ImageSparseTexelsResident:
   case Op::SampledImage:
   case Op::Image: return kMayFault;
   case Op::ImageRead:
-  case Op::ImageSparseRead: return imageReadEffects(instruction);
-  case Op::ImageWrite: return kWrites | kPinned;
+  case Op::ImageSparseRead: return imageReadEffects(instruction) | descriptorEffects(instruction.operand(0));
+  case Op::ImageWrite: return kWrites | kPinned | descriptorEffects(instruction.operand(0));
   default: return kUnknown;
   }
 }
@@ -157,18 +162,21 @@ unsigned effect::lookUp(const Instruction& instruction) {
   case Op::Return:
   case Op::ReturnValue:
   case Op::Unreachable: return kPinned;
-  case Op::Load: return isVolatileAccess(instruction) ? kReads | kPinned : kReads;
-  case Op::Store: return kWrites | kPinned;
-  case Op::CopyMemory: return kReads | kWrites | kPinned;
+  case Op::Load:
+    return kReads | (isVolatileAccess(instruction) ? kPinned : kNone) | descriptorEffects(instruction.operand(0));
+  case Op::Store: return kWrites | kPinned | descriptorEffects(instruction.operand(0));
+  case Op::CopyMemory:
+    return kReads | kWrites | kPinned | descriptorEffects(instruction.operand(0)) |
+           descriptorEffects(instruction.operand(1));
+  case Op::ArrayLength: return kMayFault | descriptorEffects(instruction.operand(0));
+  case Op::UntypedArrayLengthKHR: return kMayFault | descriptorEffects(instruction.operand(1));
   case Op::AccessChain:
   case Op::InBoundsAccessChain:
   case Op::PtrAccessChain:
   case Op::InBoundsPtrAccessChain:
   case Op::UntypedAccessChainKHR:
   case Op::UntypedInBoundsAccessChainKHR:
-  case Op::ImageTexelPointer:
-  case Op::ArrayLength:
-  case Op::UntypedArrayLengthKHR: return kMayFault;
+  case Op::ImageTexelPointer: return kMayFault;
   case Op::PtrEqual:
   case Op::PtrNotEqual:
   case Op::CooperativeMatrixLengthKHR: return kNone;

@@ -39,9 +39,14 @@ inline bool isDeletable(const Instruction& instruction) { return (effect::of(ins
 inline bool isMergeable(const Instruction& instruction) { return (effect::of(instruction) & ~effect::kMayFault) == 0; }
 /// Mergeable, and harmless to run where the program would not have run it.
 inline bool isSpeculatable(const Instruction& instruction) { return effect::of(instruction) == effect::kNone; }
-/// Depends on which invocations run it together; that set must not change.
+/// Depends on which invocations run it together; that set must not change. Besides derivatives, subgroup operations and
+/// barriers, these are the accesses that need a uniform descriptor (see needsUniformDescriptor()).
 inline bool isConvergent(const Instruction& instruction) {
   return (effect::of(instruction) & effect::kConvergent) != 0;
+}
+/// A load that may be made at another place instead, if its memory holds the same there.
+inline bool isMovableLoad(const Instruction& instruction) {
+  return instruction.is(Op::Load) && effect::of(instruction) == effect::kReads;
 }
 /// Its uses must stand in its own block.
 inline bool isSameBlockOnly(const Instruction& instruction) { return instruction.is(Op::SampledImage); }

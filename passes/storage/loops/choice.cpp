@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ir/effects.hpp"
+
 namespace spvopt {
 namespace {
 
@@ -86,6 +88,9 @@ class Choice {
 
   std::string findObstacle(LoopRegion& region) const {
     if (blocker_) return std::string("the loop holds ") + blocker_;
+    if (std::ranges::any_of(region.accesses, [](const auto& access) { return isConvergent(*access.instruction); })) {
+      return "the index of its descriptor may be uniform only where the loop uses it";
+    }
     if (const char* reason = layOut(region, scope_)) return reason;
     if (scalars_ + scalarsOf(region) > kMostScalars) return "it would take too many registers";
     if (mayBeAliased(region)) return "another access in the loop may touch the same memory";
