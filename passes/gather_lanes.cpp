@@ -127,7 +127,8 @@ bool gatherLanes(Function& function, PassContext& /*context*/) {
   for (const Block* block : function.blocks()) {
     for (Instruction* instruction : block->instructions()) {
       if (!instruction->is(Op::CompositeConstruct)) continue;
-      if (instruction->type()->isMatrix()) matrices.push_back(instruction);
+      // A driver may sum a product with a transposed matrix in another order.
+      if (instruction->type()->isMatrix() && !function.module().hasInvariantOutputs()) matrices.push_back(instruction);
       if (instruction->type()->isVector() && std::ranges::any_of(instruction->operands(), [](const Operand& part) {
             return plainLane(part).has_value();
           })) {

@@ -15,6 +15,7 @@
 #include "edit/branch_folding.hpp"
 #include "edit/fold/fold.hpp"
 #include "ir/bits.hpp"
+#include "ir/commutativity.hpp"
 #include "ir/constants.hpp"
 #include "ir/effects.hpp"
 #include "ir/operation_table.hpp"
@@ -22,27 +23,6 @@
 
 namespace spvopt {
 namespace {
-
-bool isCommutative(Op op) {
-  switch (op) {
-  case Op::IAdd:
-  case Op::IMul:
-  case Op::FAdd:
-  case Op::FMul:
-  case Op::BitwiseAnd:
-  case Op::BitwiseOr:
-  case Op::BitwiseXor:
-  case Op::LogicalAnd:
-  case Op::LogicalOr:
-  case Op::LogicalEqual:
-  case Op::LogicalNotEqual:
-  case Op::IEqual:
-  case Op::INotEqual:
-  case Op::FOrdEqual:
-  case Op::FUnordNotEqual: return true;
-  default: return false;
-  }
-}
 
 /// Whether `other` has every decoration of `value`, with NonUniform aside: that one is carried over.
 bool hasDecorationsOf(const Instruction& other, const Instruction& value) {
@@ -65,13 +45,13 @@ bool haveSameDecorations(const Instruction& a, const Instruction& b) {
 bool haveEqualResults(const Instruction& a, const Instruction& b) {
   const Operands operands = b.operands();
   return (isOperation(a, b.op(), b.type(), operands) ||
-          (isCommutative(b.op()) && isOperation(a, b.op(), b.type(), {operands[1], operands[0]}))) &&
+          (isCommutative(b) && isOperation(a, b.op(), b.type(), {operands[1], operands[0]}))) &&
          haveSameDecorations(a, b);
 }
 
 /// Its home follows from the youngest local operand, which was mostly defined just before.
 OperationTable::Key keyOf(const Instruction& instruction) {
-  const bool commutes = isCommutative(instruction.op());
+  const bool commutes = isCommutative(instruction);
   std::uint64_t hash = 0;
   std::uint32_t youngest = 0;
   for (const Operand& operand : instruction.operands()) {

@@ -4,6 +4,7 @@
 
 #include "analysis/lane_wise.hpp"
 #include "edit/fold/numbers.hpp"
+#include "ir/commutativity.hpp"
 #include "ir/constants.hpp"
 #include "ir/effects.hpp"
 #include "passes/vectorize/packs.hpp"
@@ -19,11 +20,6 @@ bool isCandidate(const Instruction& instruction) {
     if (!isPlainScalar(argument->type())) return false;
   }
   return true;
-}
-
-bool commutes(const Instruction& instruction) {
-  return instruction.is(Op::FAdd, Op::FMul, Op::IAdd, Op::IMul, Op::BitwiseAnd, Op::BitwiseOr, Op::BitwiseXor) &&
-         instruction.operandCount() == 2;
 }
 
 /// Packs pay where their arguments are lanes of vectors already. Most functions do not take two lanes of one vector
@@ -120,7 +116,7 @@ class PackFinder {
   std::uint64_t shapeOfOperation(const Instruction& operation) const {
     std::uint64_t shape =
         mixHash(static_cast<std::uint64_t>(operation.op()) << 32, static_cast<std::uint64_t>(operation.glslOp()));
-    if (commutes(operation)) return mixHash(shape, shapeOf(operation.operand(0)) + shapeOf(operation.operand(1)));
+    if (isCommutative(operation)) return mixHash(shape, shapeOf(operation.operand(0)) + shapeOf(operation.operand(1)));
     for (const Instruction* value : operation.values()) shape = mixHash(shape, shapeOf(value));
     return shape;
   }
@@ -153,7 +149,7 @@ class PackFinder {
 
   /// Whether the operands of `other` match those of `first` better the other way around.
   bool isMirrored(const Instruction* first, const Instruction* other) const {
-    if (other == first || !commutes(*first)) return false;
+    if (other == first || !isCommutative(*first)) return false;
     const auto likeness = [&](unsigned i, unsigned j) {
       const Instruction* a = first->operand(i);
       const Instruction* b = other->operand(j);

@@ -244,6 +244,7 @@ void Module::prependAnnotation(Instruction* target, const Annotation& annotation
   if (isBuiltIn(annotation, BuiltIn::WorkgroupSize) && opClass(target->op()) == OpClass::Constant) {
     workgroupSizeConstants_.push_back(target);
   }
+  hasInvariantOutputs_ |= annotation.decoration() == Decoration::Invariant;
   if (marksVolatile(annotation)) target->set(Instruction::kIsMarkedVolatile, true);
 }
 

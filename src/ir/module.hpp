@@ -81,6 +81,8 @@ class Module {
   bool hasCapability(Capability capability) const;
   /// The constants with the decoration BuiltIn WorkgroupSize, which overrides the execution modes.
   LiveRange<Instruction> workgroupSizeConstants() const { return LiveRange(workgroupSizeConstants_); }
+  /// Whether anything is decorated Invariant. Another module may then have to compute the very same bits.
+  bool hasInvariantOutputs() const { return hasInvariantOutputs_; }
   MemoryModel memoryModel() const { return memoryModel_; }
   bool hasPhysicalAddressing() const {
     return addressing_ == AddressingModel::Physical32 || addressing_ == AddressingModel::Physical64;
@@ -158,6 +160,7 @@ class Module {
   std::vector<Instruction*> workgroupSizeConstants_;
   AddressingModel addressing_ = AddressingModel::Logical;
   MemoryModel memoryModel_ = MemoryModel::GLSL450;
+  bool hasInvariantOutputs_ = false;
   std::uint32_t annotationCount_ = 0;
   std::vector<std::uint32_t> groupOrder_;
   std::vector<Location> locations_;

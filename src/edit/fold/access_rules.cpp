@@ -1,16 +1,32 @@
 // Ways into memory: access chains and image operands.
-#include <algorithm>
-#include <bit>
-
 #include "edit/fold/site.hpp"
 #include "ir/constants.hpp"
+#include "ir/image_operands.hpp"
 
 namespace spvopt::fold {
+namespace {
+
+/// An index that is in range is the same number with either signedness. Behind a physical pointer there is no range,
+/// and drivers extend an index by the signedness of its type.
+Instruction* foldIndexCasts(const Site& site) {
+  if (!site->type()->containsLogicalPointer() || site->hasDecoration(Decoration::RelaxedPrecision)) return nullptr;
+  for (std::uint32_t i = 1; i < site->operandCount(); ++i) {
+    const Instruction* cast = site->operand(i);
+    if (!cast->is(Op::Bitcast) || cast->isDecorated() || cast->operand(0) == cast) continue;
+    if (!haveSameIntegerShape(cast->type(), cast->operand(0)->type())) continue;
+    site->setOperand(i, cast->operand(0));
+    return site.instruction();
+  }
+  return nullptr;
+}
+
+}  // namespace
 
 Instruction* foldAccessChain(const Site& site) {
   constexpr std::uint32_t kMostIndices = 16;
   Instruction* base = site->operand(0);
   if (site->operandCount() == 1) return site.forward(base);
+  if (Instruction* result = foldIndexCasts(site)) return result;
   if (!base->isAccessChain() || base == site.instruction() || !hasPlainDecorations(*base)) return nullptr;
   if (base->operandCount() + site->operandCount() > kMostIndices) return nullptr;
 
@@ -26,20 +42,14 @@ Instruction* foldImage(const Site& site) {
   if (site->is(Op::Image)) {
     return site.sees(site->operand(0), Op::SampledImage) ? site.forward(site->operand(0)->operand(0)) : nullptr;
   }
-  const Operands all = site->operands();
-  const auto maskAt = static_cast<std::size_t>(std::ranges::find_if(all, &Operand::isLiteral) - all.begin());
-  const std::uint32_t mask = site->optionalMask(maskAt);
-  constexpr std::uint32_t kOffset = Literal(ImageOperands::Offset).word;
-  constexpr std::uint32_t kConstOffset = Literal(ImageOperands::ConstOffset).word;
-  if (hasBit(mask, kOffset) == hasBit(mask, kConstOffset)) return nullptr;
-
-  // Arguments follow in the order of their bits, and Grad has two.
-  const std::size_t offsetAt =
-      maskAt + 1 + std::popcount(mask & (kConstOffset - 1)) + (hasBit(mask, ImageOperands::Grad) ? 1 : 0);
+  const std::optional<ImageOffset> found = findImageOffset(*site.instruction());
+  if (!found) return nullptr;
+  const auto [maskAt, offsetAt] = *found;
   Instruction* offset = site->operand(offsetAt);
   if (!isConstant(offset)) return nullptr;
-  std::vector<Operand> operands(all.begin(), all.end());
-  const std::uint32_t others = mask & ~(kOffset | kConstOffset);
+  std::vector<Operand> operands(site->operands().begin(), site->operands().end());
+  constexpr std::uint32_t kConstOffset = Literal(ImageOperands::ConstOffset).word;
+  const std::uint32_t others = site->literal(maskAt) & ~(Literal(ImageOperands::Offset).word | kConstOffset);
   const bool isZero = splatBits(offset) == 0;
   operands[maskAt] = Literal(isZero ? others : others | kConstOffset);
   if (isZero) operands.erase(operands.begin() + static_cast<std::ptrdiff_t>(offsetAt));

@@ -1,6 +1,5 @@
 // Chains of bitcasts and of conversions between widths.
 #include "edit/fold/site.hpp"
-#include "ir/comparison.hpp"
 
 namespace spvopt::fold {
 namespace {
@@ -42,19 +41,11 @@ Instruction* foldIntegerWidths(const Site& site) {
 /// Widening is exact, so a conversion may start from the narrow value.
 Instruction* foldFloatWidths(const Site& site) {
   Instruction* middle = site->operand(0);
-  if (!site.folder().hasDefaultFloats() || !site.sees(middle, Op::FConvert) || !isNumeric(middle->type()))
+  if (!site.folder().mayRewriteFloats() || !site.sees(middle, Op::FConvert) || !isNumeric(middle->type()))
     return nullptr;
   Instruction* source = middle->operand(0);
   if (!isArithmetic(source->type()) || !isArithmetic(site->type()) || widthOf(source) > widthOf(middle)) return nullptr;
   return source->type() == site->type() ? site.forward(source) : site.become(Op::FConvert, {source});
-}
-
-/// Whether the opcode alone says how its integer operands are read.
-bool ignoresSignedness(const Instruction& instruction) {
-  return instruction.is(Op::IAdd, Op::ISub, Op::IMul, Op::SNegate, Op::Not, Op::BitwiseAnd, Op::BitwiseOr,
-                        Op::BitwiseXor, Op::ShiftLeftLogical, Op::ShiftRightLogical, Op::ShiftRightArithmetic,
-                        Op::ConvertSToF, Op::ConvertUToF, Op::AccessChain, Op::InBoundsAccessChain) ||
-         Comparison::of(instruction.op());
 }
 
 }  // namespace
@@ -62,20 +53,6 @@ bool ignoresSignedness(const Instruction& instruction) {
 Instruction* foldConversion(const Site& site) {
   if (site->is(Op::Bitcast)) return foldBitcast(site);
   return site->is(Op::FConvert) ? foldFloatWidths(site) : foldIntegerWidths(site);
-}
-
-Instruction* foldSignednessCasts(const Site& site) {
-  for (std::uint32_t i = 0; i < site->operandCount(); ++i) {
-    if (site->operands()[i].isLiteral()) return nullptr;
-    Instruction* cast = site->operand(i);
-    // A relaxed integer is extended by the signedness of its type.
-    if (!cast->is(Op::Bitcast) || cast->isDecorated() || site->hasDecoration(Decoration::RelaxedPrecision)) continue;
-    if (!ignoresSignedness(*site.instruction())) return nullptr;
-    if (cast->operand(0) == cast || !haveSameIntegerShape(cast->type(), cast->operand(0)->type())) continue;
-    site->setOperand(i, cast->operand(0));
-    return site.instruction();
-  }
-  return nullptr;
 }
 
 }  // namespace spvopt::fold

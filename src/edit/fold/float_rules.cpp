@@ -50,6 +50,15 @@ Instruction* foldDifference(const Site& site) {
   return minusB ? site.become(Op::FSub, {minusB, a->operand(0)}) : nullptr;
 }
 
+/// Each lane keeps its one multiplication, so this is the same on any device and in any float mode.
+Instruction* foldProductWithSplat(const Site& site) {
+  if (!site->is(Op::FMul)) return nullptr;
+  const auto [a, b] = Pair(site.instruction()).constantLast();
+  if (Instruction* scalar = splatSource(site, b)) return site.become(Op::VectorTimesScalar, {a, scalar});
+  if (Instruction* scalar = splatSource(site, a)) return site.become(Op::VectorTimesScalar, {b, scalar});
+  return nullptr;
+}
+
 /// Products and quotients. A division stays one: the reciprocal of most constants is not exact.
 Instruction* foldScaling(const Site& site) {
   const auto [a, b] = site->is(Op::FMul) ? Pair(site.instruction()).constantLast() : Pair(site.instruction());
@@ -66,10 +75,7 @@ Instruction* foldScaling(const Site& site) {
   if (Instruction* scalar = site->is(Op::VectorTimesScalar) && splatBits(b) ? splatSource(site, a) : nullptr) {
     return site.become(Op::VectorTimesScalar, {site.constant(splatBits(b).value_or(0)), scalar});
   }
-  if (!site->is(Op::FMul)) return nullptr;
-  if (Instruction* scalar = splatSource(site, b)) return site.become(Op::VectorTimesScalar, {a, scalar});
-  if (Instruction* scalar = splatSource(site, a)) return site.become(Op::VectorTimesScalar, {b, scalar});
-  return nullptr;
+  return foldProductWithSplat(site);
 }
 
 /// v * transpose(m) does not become m * v: a driver may add the products of the two in different orders.
@@ -83,9 +89,8 @@ Instruction* foldMatrix(const Site& site) {
 
 Instruction* foldFloatArithmetic(const Site& site) {
   if (site->operandCount() == 2 && !invitesRule(site->operand(0)) && !invitesRule(site->operand(1))) return nullptr;
-  if (!site.folder().hasDefaultFloats() || site->hasDecoration(Decoration::NoContraction) || !isNumeric(site->type())) {
-    return nullptr;
-  }
+  if (site->hasDecoration(Decoration::NoContraction) || !isNumeric(site->type())) return nullptr;
+  if (!site.folder().mayRewriteFloats()) return foldProductWithSplat(site);
   switch (site->op()) {
   case Op::FNegate: return foldNegation(site);
   case Op::FAdd: return foldSum(site);

@@ -21,7 +21,6 @@ bool isComputation(Op op) {
 /// What the rules that apply to any opcode look for, found in one sweep because most instructions have none of it.
 struct OperandKinds {
   bool known = false;
-  bool cast = false;
   bool select = false;
 };
 
@@ -31,7 +30,6 @@ OperandKinds kindsOfOperands(const Instruction& instruction) {
     if (value->isGlobal()) {
       kinds.known |= isKnown(value);
     } else {
-      kinds.cast |= value->is(Op::Bitcast);
       kinds.select |= value->is(Op::Select);
     }
   }
@@ -147,7 +145,7 @@ Instruction* foldByFamily(const Site& site) {
 
 Folder::Folder(Module& module)
     : module_(module),
-      hasDefaultFloats_(!module.hasCapability(Capability::DenormFlushToZero) &&
+      mayRewriteFloats_(!module.hasInvariantOutputs() && !module.hasCapability(Capability::DenormFlushToZero) &&
                         !module.hasCapability(Capability::RoundingModeRTZ)) {}
 
 Instruction* Folder::evaluate(Op op, Type* type, Operands operands, const Instruction* origin) {
@@ -166,7 +164,7 @@ Instruction* Folder::evaluate(Op op, Type* type, Operands operands, const Instru
   const std::optional<Operation> operation = readOperation(op, type, operands);
   if (!operation) return nullptr;
   std::optional<Numbers> result = evaluateExact(*operation);
-  if (!result && hasDefaultFloats_) result = evaluateInexact(*operation, origin);
+  if (!result && mayRewriteFloats_) result = evaluateInexact(*operation, origin);
   return result ? makeConstant(module_, type, *result) : nullptr;
 }
 
@@ -181,7 +179,6 @@ Instruction* Folder::applyOneRule(Instruction* instruction) {
   if (instruction->is(Op::CopyObject)) return site.forward(instruction->operand(0));
   if (instruction->type()->containsStorageOnly()) return nullptr;
   if (Instruction* result = foldByFamily(site)) return result;
-  if (Instruction* result = kinds.cast ? foldSignednessCasts(site) : nullptr) return result;
   return kinds.select && !instruction->is(Op::Select) ? foldIntoSelect(site) : nullptr;
 }
 

@@ -18,14 +18,16 @@ class Folder {
   /// added to the block, and none is erased.
   Instruction* simplify(Instruction* instruction);
 
-  /// False if an entry point asks for flushed subnormals or for rounding toward zero. Floats are then left alone.
-  bool hasDefaultFloats() const { return hasDefaultFloats_; }
+  /// False if an entry point asks for flushed subnormals or for rounding toward zero, which the host does not model.
+  /// Also false if an output is Invariant: whether a rule applies depends on the code around an expression, and even an
+  /// exact one changes what a driver fuses.
+  bool mayRewriteFloats() const { return mayRewriteFloats_; }
 
  private:
   Instruction* applyOneRule(Instruction* instruction);
 
   Module& module_;
-  bool hasDefaultFloats_;
+  bool mayRewriteFloats_;
 };
 
 }  // namespace spvopt

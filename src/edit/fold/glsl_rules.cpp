@@ -57,7 +57,7 @@ bool roundsToInteger(Glsl glsl) {
 
 Instruction* foldGlsl(const Site& site) {
   const Glsl glsl = site->glslOp();
-  if (glsl == Glsl::None || (!site->type()->scalarType()->isInt() && !site.folder().hasDefaultFloats())) return nullptr;
+  if (glsl == Glsl::None || (!site->type()->scalarType()->isInt() && !site.folder().mayRewriteFloats())) return nullptr;
   Instruction* x = site->operand(2);
   for (const Ordering& ordering : kOrderings) {
     if (glsl == ordering.min || glsl == ordering.max) return foldMinMax(site, ordering);

@@ -40,8 +40,8 @@ Instruction* emitTrivial(const Site& site, const Linear& form) {
   const std::uint64_t offset = form.offset & ones;
   if (scale == 0) return site.constant(offset);
   if (scale == 1 && offset == 0) return site.forward(form.base);
-  if (scale == ones && offset == 0) return site.become(Op::SNegate, {form.base});
-  return scale == ones && offset == ones ? site.become(Op::Not, {form.base}) : nullptr;
+  // -1 - x does not become ~x, which GLSL ES 1.00 lacks.
+  return scale == ones && offset == 0 ? site.become(Op::SNegate, {form.base}) : nullptr;
 }
 
 Instruction* emit(const Site& site, const Linear& form) {

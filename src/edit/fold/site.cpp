@@ -2,6 +2,7 @@
 
 #include "ir/constants.hpp"
 #include "ir/effects.hpp"
+#include "ir/signedness.hpp"
 
 namespace spvopt::fold {
 namespace {
@@ -56,7 +57,7 @@ Instruction* Site::constant(std::uint64_t bits) const {
 }
 
 Instruction* Site::become(Op op, Operands operands) const {
-  if (isOperation(*at_, op, at_->type(), operands)) return nullptr;
+  if (isOperation(*at_, op, at_->type(), operands) || !hasImpliedSignedness(op, at_->type(), operands)) return nullptr;
   if (at_->hasDecoration(Decoration::NoSignedWrap) || at_->hasDecoration(Decoration::NoUnsignedWrap)) {
     module_.removeAnnotations(at_, promisesNoWrap);
   }

@@ -35,7 +35,7 @@ class Site {
   Instruction* forward(Instruction* value) const;
   /// The result has `bits` in every lane.
   Instruction* constant(std::uint64_t bits) const;
-  /// The result is that of another operation.
+  /// The result is that of another operation, unless that would mix signed and unsigned operands.
   Instruction* become(Op op, Operands operands) const;
 
  private:
@@ -78,7 +78,6 @@ Instruction* foldIntoSelect(const Site& site);
 Instruction* foldFloatArithmetic(const Site& site);
 Instruction* foldGlsl(const Site& site);
 Instruction* foldConversion(const Site& site);
-Instruction* foldSignednessCasts(const Site& site);
 Instruction* foldExtract(const Site& site);
 Instruction* foldAggregate(const Site& site);
 Instruction* foldVector(const Site& site);
