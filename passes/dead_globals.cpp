@@ -6,7 +6,9 @@
 //   OpEntryPoint Fragment %main "main" %used %unused     =>     OpEntryPoint Fragment %main "main" %used
 //   %unused = OpVariable %p_vec4 Input
 
+#include "analysis/aliasing.hpp"
 #include "analysis/call_graph.hpp"
+#include "analysis/implicit_uses.hpp"
 #include "edit/interface.hpp"
 #include "edit/logical_copy.hpp"
 #include "ir/constants.hpp"
@@ -31,6 +33,7 @@ class DeadGlobals {
   bool run() {
     markRoots();
     propagate();
+    markWorkgroupInitializers();
     bool changed =
         removeFromInterfaces(module_, [&](const Instruction* variable) { return !live_.contains(variable); });
     for (Function* function : module_.functions()) {
@@ -65,6 +68,14 @@ class DeadGlobals {
     }
   }
 
+  void markWorkgroupInitializers() {
+    if (!usesWorkgroupBlock_) return;
+    for (Instruction* global : module_.globals()) {
+      if (initializesWorkgroupBlocks(*global)) mark(global);
+    }
+    propagate();
+  }
+
   bool staysInInterface(const Instruction& variable) const {
     switch (variable.type()->storageClass()) {
     case StorageClass::Input: return options_.preserveInterface || forcesSampleShading(module_, variable);
@@ -81,9 +92,8 @@ class DeadGlobals {
   bool isRoot(const Instruction& global) const {
     if (isExported(global)) return true;
     if (global.isVariable()) {
-      // Before SPIR-V 1.4 no entry point lists a ray payload, and some instructions name it only by its location.
-      const StorageClass storage = global.type()->storageClass();
-      if (storage == StorageClass::RayPayloadKHR || storage == StorageClass::CallableDataKHR) return true;
+      // Before SPIR-V 1.4 no entry point lists a ray payload.
+      if (mayBeNamedByLocation(module_, global)) return true;
       return options_.preserveBindings && global.hasDecoration(Decoration::Binding);
     }
     if (isConstant(&global) || isSpecConstant(&global)) {
@@ -128,6 +138,7 @@ class DeadGlobals {
       Instruction* global = pending_.back();
       pending_.pop_back();
       markUses(*global);
+      usesWorkgroupBlock_ |= isWorkgroupBlock(*global);
       if (global->is(Op::Function)) markBody(*global->asFunction());
     }
   }
@@ -136,6 +147,7 @@ class DeadGlobals {
   const PassOptions& options_;
   InstructionSet live_;
   std::vector<Instruction*> pending_;
+  bool usesWorkgroupBlock_ = false;
 };
 
 }  // namespace

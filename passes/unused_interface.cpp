@@ -8,6 +8,8 @@
 
 #include <algorithm>
 
+#include "analysis/aliasing.hpp"
+#include "analysis/implicit_uses.hpp"
 #include "ir/side_table.hpp"
 #include "passes/passes.hpp"
 
@@ -20,10 +22,15 @@ class InterfaceBuilder {
 
   bool rebuild(Instruction* entryPoint) {
     const std::vector<Instruction*> used = reachedFrom(entryPoint->operand(1));
+    const bool usesWorkgroupBlock = std::ranges::any_of(used, [](auto* value) { return isWorkgroupBlock(*value); });
+    const auto isUsed = [&](const Instruction* value) {
+      return reached_.contains(value) || mayBeNamedByLocation(module_, *value) ||
+             (usesWorkgroupBlock && initializesWorkgroupBlocks(*value));
+    };
     std::vector<Operand> operands;
     listed_.clear();
     for (const Operand& operand : entryPoint->operands()) {
-      const bool stays = operand.isLiteral() || (reached_.contains(operand.value()) && listed_.insert(operand.value()));
+      const bool stays = operand.isLiteral() || (isUsed(operand.value()) && listed_.insert(operand.value()));
       if (stays) operands.push_back(operand);
     }
     for (Instruction* value : used) {

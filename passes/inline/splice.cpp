@@ -40,11 +40,10 @@ void Splicer::hoistVariables(Instruction* call, const Function& callee, bool isI
     caller_.entry()->prepend(variable);
     if (!isInLoop) continue;
     // Each trip starts afresh. Saying so even without an initializer spares mem2reg a phi in the loop's header.
-    const bool isTyped = variable->is(Op::Variable);
-    Type* type = isTyped ? variable->type()->pointee() : variable->typeOperand(1);
-    if (const std::uint32_t initializer = isTyped ? 1 : 2; variable->operandCount() > initializer) {
-      Builder(call).store(variable, variable->operand(initializer));
-      variable->truncateOperands(initializer);
+    Type* type = variable->is(Op::Variable) ? variable->type()->pointee() : variable->typeOperand(1);
+    if (Instruction* initializer = initializerOf(*variable)) {
+      Builder(call).store(variable, initializer);
+      variable->truncateOperands(initializerPosition(*variable));
     } else if (type->allowsPhi() && !type->isArray()) {
       Builder(call).store(variable, undefValue(module, type));
     }

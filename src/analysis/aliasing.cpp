@@ -84,6 +84,7 @@ bool isDescriptorArray(const Instruction& root) {
 }
 
 bool isWorkgroupBlock(const Instruction& variable) {
+  if (!variable.isVariable() || variable.type()->storageClass() != StorageClass::Workgroup) return false;
   const Type* type = blockType(variable);
   return !type || type->hasDecoration(Decoration::Block);
 }

@@ -8,6 +8,7 @@
 #include "edit/debug_info.hpp"
 #include "ir/constants.hpp"
 #include "ir/types.hpp"
+#include "edit/builder.hpp"
 
 namespace spvopt {
 namespace {
@@ -70,6 +71,14 @@ bool mayBecomeDuplicate(const Instruction& global) {
 
 void resolveType(Instruction* value) { value->setType(value->type()->resolved()->asType()); }
 
+/// Vulkan lets only OpConstantNull initialize Workgroup memory, while the canonical zero of a scalar is an OpConstant.
+void restoreNullInitializer(Module& module, Instruction* variable) {
+  const Instruction* initializer = initializerOf(*variable);
+  if (!initializer || variable->type()->storageClass() != StorageClass::Workgroup || constantBits(initializer) != 0)
+    return;
+  variable->setOperand(initializerPosition(*variable), module.intern(Op::ConstantNull, initializer->type(), {}));
+}
+
 void mergeEqualGlobals(Module& module) {
   bool mergedTypes = false;
   for (Instruction* global : module.globals()) {
@@ -83,6 +92,9 @@ void mergeEqualGlobals(Module& module) {
   }
   // Unlike an operand, a result type does not follow a replacement by itself.
   if (mergedTypes) forEachInstruction(module, resolveType);
+  for (Instruction* global : module.globals()) {
+    if (global->isVariable()) restoreNullInitializer(module, global);
+  }
 }
 
 /// Folding can turn an index that a guard keeps from being used into a negative constant, which is not valid. The same
@@ -95,6 +107,12 @@ void unsignNegativeIndices(Module& module, Instruction* chain) {
     Type* type = intType(module, index->type()->width(), false);
     chain->setOperand(i, scalarConstant(module, type, constantBits(index).value_or(0)));
   }
+}
+
+/// For GLSL ES 1.00, SPIRV-Cross makes a transpose a function call, and would then assign to that call's result.
+void copyTransposeBeforeInsert(Instruction* insert) {
+  if (!insert->is(Op::CompositeInsert) || !insert->operand(1)->is(Op::Transpose)) return;
+  insert->setOperand(1, Builder(insert).emit(Op::CopyObject, insert->type(), {insert->operand(1)}));
 }
 
 }  // namespace
@@ -123,7 +141,10 @@ void prepareForWriting(Module& module) {
   for (Function* function : module.functions()) {
     finishPass(*function);
     for (const Block* block : function->blocks()) {
-      for (Instruction* instruction : block->instructions()) unsignNegativeIndices(module, instruction);
+      for (Instruction* instruction : block->instructions()) {
+        unsignNegativeIndices(module, instruction);
+        copyTransposeBeforeInsert(instruction);
+      }
     }
   }
   repairDebugInfo(module);

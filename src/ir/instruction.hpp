@@ -200,6 +200,14 @@ inline Instruction* Operand::value() const {
 
 inline std::uint64_t Operand::key() const { return isLiteral() ? bits_ : std::uint64_t{value()->index()} << 1; }
 
+/// Where the operands of a variable, typed or untyped, have its initializer.
+inline std::uint32_t initializerPosition(const Instruction& variable) { return variable.is(Op::Variable) ? 1 : 2; }
+/// Returns null if the variable has none.
+inline Instruction* initializerOf(const Instruction& variable) {
+  const std::uint32_t position = initializerPosition(variable);
+  return position < variable.operandCount() ? variable.operand(position) : nullptr;
+}
+
 /// A hash of an instruction's opcode, type and operands that does not depend on addresses.
 std::uint64_t hashOperation(Op op, const Type* type, Operands operands);
 
