@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/legalization.hpp"
 #include "driver/pass_manager.hpp"
 #include "edit/defragment.hpp"
 #include "passes/inline/inliner.hpp"
@@ -119,12 +120,26 @@ void copyKernelsToWorkgroup(PassManager& passes, Module& module) {
   }
 }
 
-void optimize(PassManager& passes, Module& module) {
-  passes.run(foldSpecConstants, module);
+void inlineAndCleanUp(PassManager& passes, Module& module) {
   for (Inliner inliner(module, passes.context()); Function* function = inliner.next();) {
     passes.run(inliner, *function);
     cleanUp(passes, *function);
   }
+}
+
+/// Validity comes before size, so -Os inlines and unrolls as -O does where the module would otherwise stay illegal.
+void legalizeAtAnySize(PassManager& passes, Module& module) {
+  bool& optimizeForSize = passes.context().options.optimizeForSize;
+  if (!optimizeForSize || !hasVaryingImageOffset(module)) return;
+  optimizeForSize = false;
+  inlineAndCleanUp(passes, module);
+  optimizeForSize = true;
+}
+
+void optimize(PassManager& passes, Module& module) {
+  passes.run(foldSpecConstants, module);
+  inlineAndCleanUp(passes, module);
+  legalizeAtAnySize(passes, module);
   const bool narrowed = passes.run(narrowVariables, module);
   if (passes.run(removeUnreadStores, module) || narrowed) cleanUpAll(passes, module);
   promoteInFunctions(passes, module);
