@@ -1,4 +1,4 @@
-// Combining of stores that fill a vector or a small array.
+// Combining of stores that fill a vector or the tessellation levels.
 //
 // A swizzled assignment becomes a store for each lane, and tessellation levels are set one by one. Where a run of
 // stores in a block sets every member, one store of the whole takes their place, at the last of them.
@@ -12,6 +12,7 @@
 #include "edit/builder.hpp"
 #include "ir/constants.hpp"
 #include "passes/passes.hpp"
+#include "analysis/translators.hpp"
 
 namespace spvopt {
 namespace {
@@ -26,14 +27,6 @@ struct Run {
   Type* type;
   std::array<Instruction*, kMostMembers> stores{};
 };
-
-/// The outer array of a mesh output holds vertices or primitives, which translators expect to be stored one by one.
-bool mayBeArrayOfVertices(const PointerPath& whole) {
-  if (whole.storageClass() != StorageClass::Output || !whole.indices().empty()) return false;
-  const BuiltIn builtIn{whole.root()->decorationValue(Decoration::BuiltIn).value_or(0)};
-  return whole.root()->type()->pointee()->isArray() && builtIn != BuiltIn::TessLevelOuter &&
-         builtIn != BuiltIn::TessLevelInner;
-}
 
 class StoreCombining {
  public:
@@ -72,7 +65,7 @@ class StoreCombining {
     const PointerPath whole = path.prefix(path.indices().size() - 1);
     Type* type = typeAt(path.root()->type()->pointee(), whole.indices());
     if (type->isStruct() || *member >= type->memberCount() || type->memberCount() > kMostMembers) return false;
-    if (mayBeArrayOfVertices(whole)) return false;
+    if (!mayStoreWhole(function_, whole, *type)) return false;
 
     endRunsTouchedBy(*store, &whole);
     auto run = std::ranges::find_if(runs_, [&](const Run& open) { return isRunOf(open, whole); });

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "analysis/pointer_path.hpp"
+#include "analysis/translators.hpp"
 #include "edit/logical_copy.hpp"
 #include "ir/constants.hpp"
 
@@ -39,6 +40,13 @@ std::optional<Contents> findContents(const LocalAggregate& local) {
   return contents;
 }
 
+/// GLSL ES 1.00 has no array constructors, so an array that is set element by element must stay so there.
+bool needsNewArrayConstructor(const Module& module, const LocalAggregate& local, const Contents& contents) {
+  const bool isStoredWhole = contents.begin()->first.empty();
+  return !isStoredWhole && mayBecomeEs100(*local.variable->block()->function()) &&
+         std::ranges::any_of(partsInsideOut(module, local.type()), &Type::isArray);
+}
+
 /// Joins the deepest parts into their parents, level by level. What is never stored becomes zero.
 Instruction* assemble(Module& module, Type* whole, Contents contents) {
   std::size_t depth = 0;
@@ -70,7 +78,7 @@ Instruction* assemble(Module& module, Type* whole, Contents contents) {
 bool initializeWithStores(Module& module, const LocalAggregate& local) {
   if (local.stores.empty() || local.initializer() || !isPlainData(module, local.type())) return false;
   std::optional<Contents> contents = findContents(local);
-  if (!contents) return false;
+  if (!contents || needsNewArrayConstructor(module, local, *contents)) return false;
   module.appendOperands(local.variable, {assemble(module, local.type(), std::move(*contents))});
   for (Instruction* store : local.stores) store->erase();
   return true;

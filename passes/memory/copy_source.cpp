@@ -17,7 +17,7 @@ using Members = std::vector<std::uint32_t>;
 
 class Tracer {
  public:
-  Tracer(Module& module, std::optional<std::uint32_t> field) : module_(module), field_(field) {}
+  Tracer(Module& module, std::optional<std::uint32_t> field) : source{.field = field}, module_(module) {}
 
   /// Whether `store` copies from the same source as those before it.
   bool trace(const Instruction& store) {
@@ -44,7 +44,7 @@ class Tracer {
   };
 
   bool stepBack(Piece& piece) {
-    if (field_ && piece.place.size() > 1 && areDifferentConstants(piece.place[1], u32Constant(module_, *field_)))
+    if (source.field && piece.place.size() > 1 && areDifferentConstants(piece.place[1], u32Constant(module_, *source.field)))
       return true;
     Instruction* value = piece.value;
     switch (value->op()) {
@@ -71,7 +71,7 @@ class Tracer {
   }
 
   bool matchesSource(Piece& piece) {
-    if (field_) {
+    if (source.field) {
       if (piece.place.size() < 2) return false;
       piece.place.erase(piece.place.begin() + 1);
     }
@@ -95,13 +95,24 @@ class Tracer {
   }
 
   Module& module_;
-  std::optional<std::uint32_t> field_;
   std::vector<Piece> pending_;
 };
 
 }  // namespace
 
 Type* CopySource::type() const { return typeAt(root->type()->pointee(), indices); }
+
+bool CopySource::holds(std::span<Instruction* const> localIndices) const {
+  return !field || localIndices.size() < 2 || constantIndex(localIndices[1]) == field;
+}
+
+std::vector<Instruction*> CopySource::indicesFor(std::span<Instruction* const> localIndices) const {
+  std::vector<Instruction*> all = indices;
+  for (std::size_t i = 0; i < localIndices.size(); ++i) {
+    if (!field || i != 1) all.push_back(localIndices[i]);
+  }
+  return all;
+}
 
 std::optional<CopySource> findCopySource(const LocalAggregate& local, std::optional<std::uint32_t> field) {
   if (local.stores.empty() || local.loads.empty() || local.initializer() || !local.type()->allowsPhi()) return {};

@@ -10,14 +10,28 @@
 #include <algorithm>
 
 #include "analysis/memory_timeline.hpp"
+#include "analysis/places.hpp"
 #include "edit/builder.hpp"
 #include "ir/constants.hpp"
+#include "ir/effects.hpp"
 #include "passes/memory/constant_table.hpp"
 #include "passes/memory/copy_source.hpp"
 #include "passes/passes.hpp"
+#include "analysis/translators.hpp"
 
 namespace spvopt {
 namespace {
+
+bool isMovable(const Instruction* load) { return isMovableLoad(*load); }
+
+bool isStoredWhole(const LocalAggregate& local) {
+  std::vector<Place> places;
+  for (const Instruction* store : local.stores) {
+    std::optional<Place> place = constantMembers(local.type(), PointerPath(store->operand(0)).indices());
+    if (place) places.push_back(std::move(*place));
+  }
+  return coverAll(local.type(), std::move(places));
+}
 
 class CopyForwarding {
  public:
@@ -29,10 +43,7 @@ class CopyForwarding {
     const std::optional<CopySource> source = findCopySource(local);
     if (!source) return tryForwardFields(local);
     if (!isUsable(local, *source, source->type() == local.type())) return false;
-    for (Instruction* load : local.loads) {
-      const PointerPath path(load->operand(0));
-      redirect(load, *source, operandsOf(path.indices()));
-    }
+    for (Instruction* load : local.loads) redirect(load, *source, PointerPath(load->operand(0)).indices());
     return true;
   }
 
@@ -58,11 +69,8 @@ class CopyForwarding {
 
   void redirectFields(Instruction* load, const std::vector<CopySource>& sources) {
     const PointerPath path(load->operand(0));
-    std::vector<Operand> indices = operandsOf(path.indices());
-    if (indices.size() > 1) {
-      indices.erase(indices.begin() + 1);
-      return redirect(load, sources.at(constantIndex(path.indices()[1]).value_or(0)), indices);
-    }
+    const std::span<Instruction* const> indices = path.indices();
+    if (indices.size() > 1) return redirect(load, sources.at(constantIndex(indices[1]).value_or(0)), indices);
     std::vector<Operand> fields;
     for (std::uint32_t field = 0; field < sources.size(); ++field) {
       Instruction* part = Builder(load).emit(Op::Load, load->type()->member(field), {});
@@ -90,14 +98,23 @@ class CopyForwarding {
         storage != StorageClass::StorageBuffer) {
       return false;
     }
-    // A copy from a storage buffer that is made before a loop saves the loop from going there. And the index of a
-    // descriptor that is uniform in each trip of a loop need not be so after it.
-    const bool descriptorVaries = hasDescriptors && !isConstant(source.indices[0]);
-    if (!isBufferClass(storage) || (isUniformBuffer(*source.root) && !descriptorVaries)) return true;
+    if (storage == StorageClass::Input) return mayReadFromInput(local, source);
+    if (!isBufferClass(storage)) return true;
+    // A part that was never copied may lie past the end of what is bound.
+    if (!isStoredWhole(local) || !std::ranges::all_of(source.loads, isMovable)) return false;
+    // A copy from a storage buffer that is made before a loop saves the loop from going there.
+    if (isUniformBuffer(*source.root)) return true;
     const auto flow = controlFlowOf(function_);
     const Block* loop = flow->loopOf(local.stores[0]->block());
     return std::ranges::all_of(local.loads,
                                [&](const Instruction* load) { return flow->loopOf(load->block()) == loop; });
+  }
+
+  bool mayReadFromInput(const LocalAggregate& local, const CopySource& source) const {
+    return std::ranges::all_of(local.loads, [&](const Instruction* load) {
+      const PointerPath path(load->operand(0));
+      return !source.holds(path.indices()) || mayIndexInput(module_, *source.root, source.indicesFor(path.indices()));
+    });
   }
 
   bool outlastsReads(const LocalAggregate& local, const CopySource& source) {
@@ -114,10 +131,8 @@ class CopyForwarding {
     });
   }
 
-  void redirect(Instruction* load, const CopySource& source, Operands rest) {
-    std::vector<Operand> indices = operandsOf(source.indices);
-    indices.insert(indices.end(), rest.begin(), rest.end());
-    Instruction* pointer = Builder(load).accessChain(source.root, indices);
+  void redirect(Instruction* load, const CopySource& source, std::span<Instruction* const> localIndices) {
+    Instruction* pointer = Builder(load).accessChain(source.root, operandsOf(source.indicesFor(localIndices)));
     if (source.isNonUniform && pointer != source.root) module_.decorateOnce(pointer, Decoration::NonUniform);
     if (pointer->type()->pointee() == load->type()) return module_.rewrite(load, Op::Load, {pointer});
     module_.rewrite(load, Op::CopyLogical, {Builder(load).load(pointer)});

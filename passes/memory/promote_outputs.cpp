@@ -15,6 +15,7 @@
 #include "edit/builder.hpp"
 #include "edit/ssa_values.hpp"
 #include "passes/passes.hpp"
+#include "analysis/translators.hpp"
 
 namespace spvopt {
 namespace {
@@ -24,6 +25,7 @@ struct Part {
   std::vector<Instruction*> accesses;
   std::size_t depth = 0;  // The indices that lead to it.
   bool isStored = false;
+  bool mayBeStoredWhole = false;
   /// What promotion would save: the loads that follow a store, and the chains and stores of single lanes.
   std::size_t savings = 0;
 };
@@ -85,6 +87,7 @@ class OutputPromotion {
     part.depth = key.size() - 1;
     part.accesses.push_back(access);
     const bool isLane = path.indices().size() > part.depth;
+    part.mayBeStoredWhole |= !isLane || mayStoreWhole(function_, path.prefix(part.depth), *type);
     if (access->is(Op::Store) ? isLane : part.isStored) part.savings += isLane ? 2 : 1;
     part.isStored |= access->is(Op::Store);
   }
@@ -92,7 +95,7 @@ class OutputPromotion {
   bool isWorthPromoting(const Part& part) const {
     // One store to a lane is cheaper than a load, an insert and a store of the whole.
     const bool isLoneLane = part.accesses.size() == 1;
-    return !isLoneLane && part.savings >= std::max<std::size_t>(returns_.size(), 1) &&
+    return !isLoneLane && part.mayBeStoredWhole && part.savings >= std::max<std::size_t>(returns_.size(), 1) &&
            !refused_.contains(rootOf(part.accesses[0]->operand(0)));
   }
 

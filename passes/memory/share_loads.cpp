@@ -16,6 +16,7 @@
 #include "edit/builder.hpp"
 #include "edit/ssa_values.hpp"
 #include "ir/constants.hpp"
+#include "passes/memory/bound_ranges.hpp"
 #include "passes/passes.hpp"
 
 namespace spvopt {
@@ -42,7 +43,7 @@ class LoadSharing {
         module_(function.module()),
         flow_(controlFlowOf(function)),
         aliasing_(function, options.assumeAliasing),
-        firstLoads_(module_) {}
+        boundRanges_(module_, *flow_) {}
 
   bool run() {
     std::vector<Instruction*> loads;
@@ -54,12 +55,16 @@ class LoadSharing {
     }
     keepRepeatedRoots(module_, loads);
     groups_.reserve(loads.size());
-    for (Instruction* load : loads) {
-      if (isCandidate(*load)) add(load);
+    std::erase_if(loads, [](const Instruction* load) { return !isCandidate(*load); });
+    for (const Instruction* load : loads) {
+      const PointerPath path(load->operand(0));
+      if (path.storageClass() == StorageClass::Uniform && path.isExact()) boundRanges_.addLoad(path, load->block());
     }
+    for (Instruction* load : loads) add(load);
     bool changed = false;
     for (const Group& group : groups_) {
       if (group.members.size() < 2 || !isWorthSharing(group) || !aliasing_.isReadOnly(group.whole)) continue;
+      if (!isBound(group)) continue;
       share(group);
       changed = true;
     }
@@ -78,7 +83,6 @@ class LoadSharing {
   void add(Instruction* load) {
     const PointerPath path(load->operand(0));
     if (!path.isExact() || isNonUniform(*load)) return;
-    if (!firstLoads_.contains(path.root())) firstLoads_[path.root()] = load;
     std::size_t depth = 0;
     Type* type = path.root()->type()->pointee();
     for (; depth < path.indices().size() && (type->isAggregate() || type->isRuntimeArray()); ++depth) {
@@ -108,11 +112,19 @@ class LoadSharing {
     return true;
   }
 
-  /// A branch may keep an index in range, or a buffer that is not bound from being read.
+  /// A branch may keep an index in range, or a part of a buffer that is not bound from being read.
   bool canLoadEarly(const PointerPath& path, const Block* block) const {
     if (!constantMembers(path.root()->type()->pointee(), path.indices())) return false;
-    if (path.storageClass() != StorageClass::Uniform) return true;
-    return path.root()->type()->pointee()->isStruct() && flow_->dominates(firstLoads_.get(path.root())->block(), block);
+    return path.storageClass() != StorageClass::Uniform || boundRanges_.covers(path, block);
+  }
+
+  /// What is bound may also end within a vector or a matrix.
+  bool isBound(const Group& group) const {
+    if (group.whole.storageClass() != StorageClass::Uniform || boundRanges_.covers(group.whole, group.dominator))
+      return true;
+    return std::ranges::any_of(group.members, [&](const Member& member) {
+      return member.load->block() == group.dominator && reachesLastLane(group.type, member.lanes);
+    });
   }
 
   static bool isWorthSharing(const Group& group) {
@@ -157,7 +169,7 @@ class LoadSharing {
   Module& module_;
   std::shared_ptr<const ControlFlow> flow_;
   Aliasing aliasing_;
-  InstructionMap<const Instruction*> firstLoads_;  // By variable.
+  BoundRanges boundRanges_;
   std::unordered_map<std::uint64_t, std::size_t> groupsByHash_;
   std::vector<Group> groups_;
 };

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "analysis/pointer_path.hpp"
-
 namespace spvopt {
 namespace {
 
@@ -56,9 +54,22 @@ OwnElements::Axes OwnElements::axesToldBy(const IndexForm& form) const {
   return span >> 32 == 0 ? told : 0;
 }
 
+OwnElements::Axes OwnElements::axesOfLengthOne() const {
+  Axes axes = 0;
+  for (std::uint32_t axis = 0; size_ && axis < 3; ++axis) axes |= size_->axes[axis] == 1 ? 1U << axis : 0;
+  return axes;
+}
+
+bool OwnElements::isOwn(const PointerPath& path) {
+  Axes told = axesOfLengthOne();
+  for (Instruction* index : path.indices()) {
+    if (const std::optional<IndexForm> form = invocationForm(index)) told |= axesToldBy(*form);
+  }
+  return told == kAllAxes;
+}
+
 std::optional<std::size_t> OwnElements::depthOf(std::span<const GlobalUses::Use> uses) {
-  Axes told = 0;
-  for (std::uint32_t axis = 0; size_ && axis < 3; ++axis) told |= size_->axes[axis] == 1 ? 1U << axis : 0;
+  Axes told = axesOfLengthOne();
   std::vector<IndexForm> own;
   for (const auto& [user, operand] : uses) {
     if (derivesPointer(*user)) continue;

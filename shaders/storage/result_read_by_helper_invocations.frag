@@ -1,7 +1,7 @@
 // A helper invocation's stores to a buffer do nothing, so it could not read the row back for the derivative.
 // run: seeded buffer=0=30720xf32
 // flags: --remarks
-// check-message: stays a temporary: it is read, and a helper invocation cannot store to its target
+// check-message: stays a temporary: it is read, and a store to its target may be discarded
 #version 450
 struct Row { float cell[40]; };
 layout(binding = 0) buffer Rows { Row rows[]; };

@@ -18,12 +18,14 @@ layout(binding = 2) buffer Shapes { uvec4 quads[8]; Item items[8]; Row rows[32];
 layout(binding = 3) writeonly buffer Sink { Row sink[]; };
 layout(push_constant) uniform Push { uint n, zero, far; };
 shared uint slot[8], plane[2][4];
+shared Row staged[8];
 uint calls = 0, scratch;
 #define i gl_LocalInvocationIndex
 #define id gl_LocalInvocationID
 #define LOOP for (uint j = 0; j < n; ++j)
 #define LANES for (uint k = 0; k < 4; ++k)
 #define FILL Row row; for (uint k = 0; k < 40; ++k) row.cell[k] = src[k] + i;
+#define SAME Row row; for (uint k = 0; k < 40; ++k) row.cell[k] = src[k];
 void bump() { dst[i] *= 2; }
 uint square(uint x) { return x * x; }
 uint twice(uint x) { scratch = x; return scratch + x; }
@@ -118,7 +120,14 @@ TEST_CASE("what may see or change the memory keeps it out of a local", "[storage
 
 TEST_CASE("a result is built in its target only where nothing can tell", "[storage]") {
   for (const Case& row : std::initializer_list<Case>{
-           {"FILL row.cell[i] += 1; rows[i] = row;", "is built in its target", 41, 41},
+           {"FILL row.cell[i] = 1; rows[i] = row;", "is built in its target", 40, 41},
+           {"FILL row.cell[i] += 1; rows[i] = row;", "a store to its target may be discarded"},
+           {"FILL row.cell[i] += 1; staged[i] = row; barrier(); dst[i] = staged[7 - i].cell[n];",
+            "is built in its target"},
+           {"SAME row.cell[n] += 1; staged[0] = row; barrier(); dst[i] = staged[0].cell[i];",
+            "other invocations may store"},
+           {"SAME row.cell[n] = 1; staged[0] = row; dst[i] = staged[0].cell[n];", "read an intermediate value"},
+           {"SAME row.cell[n] = 1; rows[0] = row; dst[i] = rows[0].cell[n];", "read an intermediate value"},
            {"LOOP { FILL sink[i * 10 + j] = row; }", "is built in its target"},
            {"Row r; fill(r); sink[i] = r;", "is built in its target"},
            {"FILL if (i > 3) rows[i] = row;", "does not reach the copy"},

@@ -12,10 +12,12 @@
 #include "analysis/aliasing.hpp"
 #include "edit/dead_code.hpp"
 #include "edit/logical_copy.hpp"
+#include "ir/effects.hpp"
 #include "passes/passes.hpp"
 #include "passes/storage/blockers.hpp"
 #include "passes/storage/in_place/lifetime.hpp"
 #include "passes/storage/in_place/move_to_target.hpp"
+#include "passes/storage/in_place/visibility.hpp"
 #include "passes/storage/recipe.hpp"
 #include "passes/storage/remarks.hpp"
 
@@ -35,18 +37,6 @@ bool isTargetClass(StorageClass storage) {
          storage == StorageClass::Output;
 }
 
-bool hasStage(const Module& module, ExecutionModel stage) {
-  for (const Instruction* entryPoint : module.entryPoints()) {
-    if (ExecutionModel{entryPoint->literal(0)} == stage) return true;
-  }
-  return false;
-}
-
-bool sharesOutputs(const Module& module) {
-  return hasStage(module, ExecutionModel::TessellationControl) || hasStage(module, ExecutionModel::MeshEXT) ||
-         hasStage(module, ExecutionModel::MeshNV);
-}
-
 Type* typeInTarget(const Instruction& access, const FinalCopy& copy) {
   return typeAt(copy.targetType, PointerPath(access.operand(0)).indices());
 }
@@ -62,6 +52,7 @@ class InPlaceRound {
         aliasing_(function, context.options.assumeAliasing),
         indices_(function, std::nullopt),
         blockers_(module_),
+        visibility_(function, aliasing_),
         edited_(module_) {
     for (const Block* block : function.blocks()) {
       for (const Instruction* at = block->front(); at; at = at->next()) budget_ += kLooksPerInstruction;
@@ -111,6 +102,9 @@ class InPlaceRound {
         return "its target may be touched before the copy";
       }
     }
+    if (!visibility_.isExclusive(copy.target) && visibility_.mayBeRead(copy.target, budget_)) {
+      return "another invocation may store the same result, and then read an intermediate value";
+    }
     const std::optional<Recipe> address = findAddress(copy.target, lifetime);
     if (!address) return "the address of its target is only known later";
 
@@ -132,7 +126,8 @@ class InPlaceRound {
     return instruction.is(Op::FunctionCall) && !isInvocationPrivate(path.storageClass());
   }
 
-  const char* checkAccesses(const LocalAggregate& local, const FinalCopy& copy) const {
+  const char* checkAccesses(const LocalAggregate& local, const FinalCopy& copy) {
+    if (isConvergent(*copy.stores[0])) return "the index of its target's descriptor may be uniform only at the copy";
     const std::span<Instruction* const> loads = copy.otherLoads(local);
     if (const char* obstacle = loads.empty() ? nullptr : checkReadingBack(copy)) return obstacle;
     if (!loads.empty() && !isInvocationPrivate(copy.target.storageClass()) &&
@@ -153,21 +148,17 @@ class InPlaceRound {
   }
 
   /// A read of the target must be allowed, and must give just what this invocation stored.
-  const char* checkReadingBack(const FinalCopy& copy) const {
+  const char* checkReadingBack(const FinalCopy& copy) {
     Type* whole = typeAt(copy.target.root()->type()->pointee(), copy.target.indices());
     const auto isDecorated = [&](Decoration decoration) {
       return hasMemoryDecoration(copy.target, decoration) || anyPartHasDecoration(module_, whole, decoration);
     };
-    const StorageClass storage = copy.target.storageClass();
     if (isDecorated(Decoration::NonReadable)) return "it is read, and its target must not be";
     if (isDecorated(Decoration::RelaxedPrecision)) return "it is read, and its target may hold fewer bits";
-    if (isBufferClass(storage) && hasStage(module_, ExecutionModel::Fragment)) {
-      return "it is read, and a helper invocation cannot store to its target";
-    }
-    if (storage == StorageClass::Output && sharesOutputs(module_)) {
-      return "it is read, and other invocations may store to its target";
-    }
-    return nullptr;
+    if (visibility_.isExclusive(copy.target)) return nullptr;
+    // Stores past the end of a buffer, and those of a helper invocation, do nothing.
+    return isBufferClass(copy.target.storageClass()) ? "it is read, and a store to its target may be discarded"
+                                                     : "it is read, and other invocations may store to its target";
   }
 
   // Every path from the start reaches the copy, so what the address needs would have run anyway.
@@ -197,6 +188,7 @@ class InPlaceRound {
   Aliasing aliasing_;
   AffineIndices indices_;
   Blockers blockers_;
+  TargetVisibility visibility_;
   InstructionSet edited_;  // The variables whose snapshots are out of date.
   std::size_t budget_ = 0;
 };

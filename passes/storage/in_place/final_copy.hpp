@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/places.hpp"
 #include "analysis/pointer_path.hpp"
 #include "analysis/users.hpp"
 #include "edit/local_aggregates.hpp"
@@ -32,13 +33,5 @@ struct FinalCopy {
 };
 
 std::optional<FinalCopy> findFinalCopy(const LocalAggregate& local, const UserIndex& users);
-
-/// The indices that lead to a part of an aggregate.
-using Place = std::vector<std::uint32_t>;
-/// In a Place: each element of an array.
-constexpr std::uint32_t kEveryMember = 0xFFFFFFFF;
-
-/// Whether the places together are all of `type`. It may say no where only a mix of kEveryMember and single members is.
-bool coverAll(const Type* type, std::vector<Place> places);
 
 }  // namespace spvopt

@@ -1,0 +1,21 @@
+#pragma once
+
+// Valid forms that SPIRV-Cross refuses or mistranslates, and that a pass must not bring into a module. See
+// ir/signedness.hpp for those that naga misreads.
+
+#include "analysis/pointer_path.hpp"
+#include "ir/module.hpp"
+
+namespace spvopt {
+
+/// Whether SPIRV-Cross might translate the function to GLSL ES 1.00, as far as its stage and the capabilities tell.
+bool mayBecomeEs100(const Function& function);
+
+/// Whether stores to the members of the vector or array at `whole`, which has `type`, may become one store of it.
+bool mayStoreWhole(const Function& function, const PointerPath& whole, const Type& type);
+
+/// Whether an input variable may be read with these indices. In MSL, the inputs of tessellation stages and those that
+/// a shader interpolates itself are flattened into one variable for each element and column.
+bool mayIndexInput(const Module& module, const Instruction& input, std::span<Instruction* const> indices);
+
+}  // namespace spvopt
