@@ -1,5 +1,6 @@
 #version 450
 // The numbers of lines and columns are constants, which go with the debug information that used them.
+// min-spirv-tools: 2024.1
 // glslang: -gV
 // flags: -O --strip-debug
 // check-not: OpTypeInt 32 0
