@@ -7,11 +7,19 @@
 #include "binary/reader.hpp"
 #include "binary/writer.hpp"
 #include "driver/words.hpp"
+#include "ir/grammar.hpp"
 #include "ir/operation_table.hpp"
 #include "ir/side_table.hpp"
 
 namespace spvopt {
 namespace {
+
+/// Returns whether the validator looks at the values of its constant operands: indices, scopes, semantics and offsets.
+bool dependsOnConstants(const Instruction& instruction) {
+  constexpr OpClass kClasses[] = {OpClass::Image, OpClass::Atomic, OpClass::Barrier, OpClass::Group,
+                                  OpClass::NonUniform};
+  return instruction.isAccessChain() || std::ranges::count(kClasses, opClass(instruction.op())) != 0;
+}
 
 /// Two kinds that share a hash only cost the excerpt a fault, which the caller then finds in the whole module.
 uint64_t hashKind(const Instruction& instruction) {
@@ -19,7 +27,8 @@ uint64_t hashKind(const Instruction& instruction) {
   for (Operand& operand : operands) {
     if (operand.isLiteral()) continue;
     const Instruction* value = operand.value();
-    const bool identityMatters = value->isGlobal() && (value->isVariable() || value->is(Op::Function));
+    const bool identityMatters =
+        value->isGlobal() && (value->isVariable() || value->is(Op::Function) || dependsOnConstants(instruction));
     if (!identityMatters) operand = value->type();
   }
   return hashOperation(instruction.op(), instruction.type(), operands);

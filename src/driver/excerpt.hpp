@@ -2,7 +2,7 @@
 //
 // Validating a large input can take many times as long as optimizing it. But its code repeats a few kinds of
 // instruction, and whether one is valid seldom depends on more than its kind: the opcode, the literals, the types, and
-// the global variables and functions that it names.
+// the global variables, functions, indices and scopes that it names.
 #pragma once
 
 #include <cstddef>

@@ -96,7 +96,7 @@ void checkOutput(Outcome& outcome, std::span<const uint32_t> input, const Settin
 
   // An input that breaks the most lenient rules that its output breaks also breaks all the stricter ones.
   auto broken = vulkan.end() - 1;
-  if (broken != vulkan.begin() && keeps(*broken)) broken = std::find_if(vulkan.begin() + 1, broken, keeps) - 1;
+  if (keeps(*broken)) broken = std::find_if(vulkan.begin() + 1, broken, keeps) - 1;
   if (!findExpectedFault(input, *broken)) blameInvalidOutput(outcome.words, *broken, input, settings);
 }
 

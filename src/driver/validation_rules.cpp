@@ -37,6 +37,12 @@ bool canBeCheckedForVulkan(std::span<const uint32_t> module) {
   return !(mayLoadPointers && hasAny({kDescriptorHeap}));
 }
 
+/// Every other layout is a special case of the scalar one.
+void allowAnyBlockLayout(ValidatorSettings& rules) {
+  rules.relaxations.push_back(spvValidatorOptionsSetScalarBlockLayout);
+  rules.relaxations.push_back(spvValidatorOptionsSetWorkgroupScalarBlockLayout);
+}
+
 bool hasForwardedStep(const Settings& settings) {
   return settings.steps && std::ranges::any_of(*settings.steps, [](const Step& step) { return step.pass == nullptr; });
 }
@@ -45,11 +51,7 @@ bool hasForwardedStep(const Settings& settings) {
 
 ValidatorSettings requiredRules(const Settings& settings) {
   ValidatorSettings rules = settings.validator;
-  if (!settings.hasTargetEnvironment && settings.allowsAnyBlockLayout) {
-    // Every other layout is a special case of the scalar one.
-    rules.relaxations.push_back(spvValidatorOptionsSetScalarBlockLayout);
-    rules.relaxations.push_back(spvValidatorOptionsSetWorkgroupScalarBlockLayout);
-  }
+  if (!settings.hasTargetEnvironment && settings.allowsAnyBlockLayout) allowAnyBlockLayout(rules);
   return rules;
 }
 
@@ -63,11 +65,14 @@ std::vector<ValidatorSettings> vulkanRules(const Settings& settings, std::span<c
   if (ladder.empty()) return {};
   // A forwarded pass such as --convert-relaxed-to-half adds a capability, which may call for a newer Vulkan.
   if (hasForwardedStep(settings)) ladder = {rules};
+
+  // The last rules are those of a device with every optional feature.
+  allowAnyBlockLayout(rules);
 #ifdef SPVOPT_VALIDATOR_HAS_MAINTENANCE_OPTIONS
   rules.relaxations.push_back(spvValidatorOptionsSetAllowOffsetTextureOperand);
   rules.relaxations.push_back(spvValidatorOptionsSetAllowVulkan32BitBitwise);
-  ladder.push_back(rules);
 #endif
+  ladder.push_back(rules);
   return ladder;
 }
 

@@ -56,6 +56,17 @@ TEST_CASE("a module that is valid for some Vulkan is not written invalid for it"
       isOurFault);
 }
 
+TEST_CASE("under the alias too, a module with scalar layout stays valid for Vulkan", "[validation]") {
+  const Words packed = compileGlsl(R"(#version 450
+#extension GL_EXT_scalar_block_layout : require
+layout(binding = 0, scalar) buffer Data { float first; vec4 data; };
+void main() { memoryBarrier(); data.x = first; })");
+  const Pass pass{"--test", "", setScope<Scope::CrossDevice>};
+  const Settings settings{.steps = std::vector{Step{&pass}}, .allowsAnyBlockLayout = false};
+  const bool isLayoutRefused = !faultOf(packed, "spv1.6").empty();
+  CHECK_THROWS_WITH(optimizeModule(packed, settings), hasText(isLayoutRefused ? "layout rules" : "Memory Scope"));
+}
+
 TEST_CASE("an output may break the rules of Vulkan that its input breaks", "[validation]") {
   CHECK_NOTHROW(runPass(setScope<Scope::Subgroup>, barrierWith(Scope::Subgroup)));
   CHECK_NOTHROW(runPass(setScope<Scope::Subgroup>, barrierWith(Scope::CrossDevice)));
@@ -80,15 +91,17 @@ TEST_CASE("an output that is valid for Vulkan is validated once, whatever its in
 TEST_CASE_METHOD(SampleSandbox, "any block layout is taken by default, but not under the alias", "[validation][cli]") {
   const Words packed = compileGlsl(R"(#version 450
 #extension GL_EXT_scalar_block_layout : require
-layout(binding = 0, scalar) uniform Points { vec3 points[4]; };
+#extension GL_EXT_buffer_reference : require
+layout(buffer_reference, scalar) buffer Points { vec3 at[]; };
+layout(binding = 0, scalar) uniform Scene { Points points; float weights[4]; };
 layout(binding = 1, scalar) buffer Data { float first; vec4 data; };
-void main() { data.xyz = points[1]; })");
+void main() { data.xyz = points.at[1] * weights[1]; })");
   write("packed.spv", asBytes(packed));
   CHECK(optimize(packed).error.empty());
   succeed("spv-opt packed.spv -o out.spv --validate-input --flatten-decorations -O");
   fail("spv-opt packed.spv -o out.spv --target-env=vulkan1.2", "layout rules");
 
-  // Some versions of SPIRV-Tools check no layout under the universal rules.
+  // Versions of SPIRV-Tools differ in which layouts they check under the universal rules.
   if (!faultOf(packed, "spv1.6").empty()) fail("spirv-opt -O packed.spv -o out.spv", "layout rules");
   succeed("spirv-opt -O packed.spv -o out.spv --scalar-block-layout");
 }
@@ -151,13 +164,18 @@ TEST_CASE("the excerpt of a large module is small, and has its fault on the righ
   CHECK_THROWS_WITH(optimized(words), faultOf(words));
 }
 
-TEST_CASE("a fault that the excerpt lacks is still found", "[validation]") {
+TEST_CASE("the excerpt tells scopes apart", "[validation]") {
   const std::string constants = "%u32 = OpTypeInt 32 0 %device = OpConstant %u32 1 %bad = OpConstant %u32 99 ";
   const std::string barriers = "OpMemoryBarrier %device %semantics OpMemoryBarrier %bad %semantics";
   const Words words =
       assembleText(replaced(longSample(barriers), "%p_in =", constants + "%semantics = OpConstant %u32 72 %p_in ="));
+  CHECK_THAT(faultOf(excerptOf(words).value()), hasText("Invalid scope value"));
+}
+
+TEST_CASE("a fault that the excerpt lacks is still found", "[validation]") {
+  const Words words = assembleText(replaced(longSample(""), "%void =", "OpDecorate %product77 Block %void ="));
   REQUIRE(faultOf(excerptOf(words).value()).empty());
-  CHECK_THROWS_WITH(optimized(words), faultOf(words, "spv1.6"));
+  CHECK_THROWS_WITH(optimized(words, "-O0"), faultOf(words, "spv1.6"));
 }
 
 TEST_CASE("a large module that fails our check of dominance is refused with our message", "[validation]") {

@@ -96,7 +96,7 @@ CommandLine parseCommandLine(std::span<char* const> arguments, bool isAlias) {
   CommandLine command;
   if (isAlias) {
     applySharedFlags(Arguments{"-O0", "--assume-aliasing", "--no-copy-to-workgroup"}, command.settings);
-    // Callers of spirv-opt name the layouts that their devices have, and count on the refusal of any other.
+    // Callers of spirv-opt name the layouts that their devices have, and get the refusals that they are used to.
     command.settings.allowsAnyBlockLayout = false;
   }
   for (std::string& argument : parseToolOptions(applySharedFlags(flags, command.settings), command.tool)) {
