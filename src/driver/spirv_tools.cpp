@@ -79,7 +79,9 @@ std::optional<std::string> findFault(std::span<const uint32_t> words, const Vali
 std::optional<Fault> diagnose(std::span<const uint32_t> words, const ValidatorSettings& settings) {
   if (std::optional<std::string> excess = findExceededLimit(words, settings)) return Fault{std::nullopt, *excess};
   Diagnostic diagnostic;
-  if (validate(words, settings, /*nameIds=*/true, diagnostic)) return std::nullopt;
+  // Names cost another walk of the module, and the instruction that the message quotes has them anyway.
+  constexpr size_t kMaxNamedBytes = size_t{256} << 10;
+  if (validate(words, settings, /*nameIds=*/words.size_bytes() <= kMaxNamedBytes, diagnostic)) return std::nullopt;
   return diagnostic.fault();
 }
 
