@@ -57,7 +57,8 @@ class DeadGlobals {
         if (!value->isVariable() || staysInInterface(*value)) mark(value);
       }
     }
-    for (const Section section : {Section::ExecutionModes, Section::Trailing}) {
+    for (const Section section :
+         {Section::Capabilities, Section::Extensions, Section::ExecutionModes, Section::Trailing}) {
       for (Instruction* instruction : module_.section(section)) mark(instruction);
     }
     for (Function* function : module_.functions()) {
