@@ -84,8 +84,9 @@ Instruction* copyByMembers(Builder& builder, Instruction* value, Type* type) {
 
 Instruction* copyLogical(Builder& builder, Instruction* value, Type* type) {
   if (value->type() == type) return value;
-  if (builder.module().header.version >= spirvVersion(1, 4)) return builder.emit(Op::CopyLogical, type, {value});
-  return copyByMembers(builder, value, type);
+  const bool isSmall = type->scalarCount() <= kLongestMemberwiseCopy && !type->hasUnknownSize() && type->allowsPhi();
+  if (isSmall || builder.module().header.version < spirvVersion(1, 4)) return copyByMembers(builder, value, type);
+  return builder.emit(Op::CopyLogical, type, {value});
 }
 
 void redirectAccess(Instruction* access, Instruction* pointer, Operands memoryOperands) {

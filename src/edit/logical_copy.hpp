@@ -21,7 +21,8 @@ bool matchLogically(const Type* a, const Type* b);
 constexpr std::uint32_t kLongestMemberwiseCopy = 64;
 /// `value` as the `type` that matches its own, by extracts and constructs. All its arrays have known lengths.
 Instruction* copyByMembers(Builder& builder, Instruction* value, Type* type);
-/// `value` as the `type` that matches its own. Before SPIR-V 1.4 this takes it apart, member by member.
+/// `value` as the `type` that matches its own. naga refuses OpCopyLogical, so only a large value gets one, and only
+/// from SPIR-V 1.4 on.
 Instruction* copyLogical(Builder& builder, Instruction* value, Type* type);
 
 /// Makes a load or a store go through `pointer`, whose pointee matches what it accessed.
