@@ -81,7 +81,7 @@ class Planner {
   /// Instructions that are not named here take and give either type.
   void visit(Instruction* instruction) {
     if (instruction->is(Op::TypeArray, Op::TypeStruct)) return visitAggregateType(instruction->asType());
-    if (isConstantLike(instruction)) return;
+    if (!instruction->block() && !instruction->is(Op::Variable, Op::Function, Op::FunctionParameter)) return;
     switch (instruction->op()) {
     case Op::Store: return visitStore(instruction);
     case Op::CopyMemory: return visitCopy(instruction);
