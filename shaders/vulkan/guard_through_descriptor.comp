@@ -1,5 +1,5 @@
 // The guard reads through a descriptor whose index is only uniform where it stands, so no probe may run it ahead.
-// flags: --remarks
+// flags: --remarks --workgroup-min-reuse=0
 // check-message: whether it is read depends on
 // check-not: OpVariable .* Workgroup
 #version 460

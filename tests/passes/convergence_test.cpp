@@ -35,7 +35,9 @@ layout(push_constant) uniform Push { uint n; };
 #define EACH(access) for (uint u = 0; u < n; ++u) if (u == mine) { access; }
 bool isActive(uint kind) { switch (kind) { case 0: case 1: case 2: return true; default: return false; } }
 uint fetchOnce(utexture2D image) {
-  for (uint u = 0;; ++u) if (u == mine) return texelFetch(image, ivec2(0), 0).x;
+  uint r;
+  WATERFALL(r = texelFetch(image, ivec2(0), 0).x)
+  return r;
 }
 )";
 
@@ -48,8 +50,7 @@ struct Placement {
   int elsewhere = 0;
 };
 
-Placement placementAfterOptimizing(const std::string& body, const Predicate& counts) {
-  const Words input = compileGlsl(std::string(kDeclarations) + "void main() { uint r = 0; " + body + " o[me] += r; }");
+Placement placementAfterOptimizing(const Words& input, const Predicate& counts) {
   const std::unique_ptr<Module> module = readModule(optimized(input));
   Placement placement;
   for (const Function* function : module->functions()) {
@@ -62,6 +63,11 @@ Placement placementAfterOptimizing(const std::string& body, const Predicate& cou
     }
   }
   return placement;
+}
+
+Placement placementAfterOptimizing(const std::string& body, const Predicate& counts) {
+  const std::string main = "void main() { uint r = 0; " + body + " o[me] += r; }";
+  return placementAfterOptimizing(compileGlsl(std::string(kDeclarations) + main), counts);
 }
 
 /// Whether it accesses a resource whose name starts with "picked".
@@ -99,6 +105,19 @@ TEST_CASE("an access through a descriptor array stays in the loop where its inde
     CHECK(placement.inLoop > 0);
     CHECK(placement.inSwitch + placement.elsewhere == 0);
   }
+}
+
+TEST_CASE("an image that was picked before the loop is still read in it", "[convergence]") {
+  const Words input = compileGlsl(R"(Texture2D<uint> images[4];
+    RWStructuredBuffer<uint> results;
+    [numthreads(64, 1, 1)] void main(uint me : SV_GroupIndex) {
+      Texture2D<uint> image = images[me & 3];
+      uint r;
+      for (uint u = 0;; ++u) if (u == (me & 3)) { r = image.Load(int3(0, 0, 0)); break; }
+      results[me] = r;
+    })",
+                                  "comp", "-D -e main -Od --auto-map-bindings");
+  CHECK(placementAfterOptimizing(input, accessesPicked).inLoop == 1);
 }
 
 TEST_CASE("a result is not built through a descriptor that is only uniform at the copy", "[convergence]") {
