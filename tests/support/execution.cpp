@@ -46,6 +46,7 @@ spvrun::Device& testDevice() {
 RunLine::RunLine(std::string_view text) {
   std::string data = "u32";
   std::optional<double> relative;
+  bool hasShortBindings = false;
   for (const std::string& word : splitFlags(text)) {
     const auto [key, value] = splitWord(word);
     if (key == "data") {
@@ -66,6 +67,8 @@ RunLine::RunLine(std::string_view text) {
       relative = std::stod(value);
     } else if (word == "seeded") {
       isSeeded = true;
+    } else if (word == "short-bindings") {
+      hasShortBindings = true;
     } else if (word == "writes-nothing") {
       mayWriteNothing = true;
     } else {
@@ -73,6 +76,7 @@ RunLine::RunLine(std::string_view text) {
     }
   }
   tolerance.relative = relative.value_or(isSeeded ? spvrun::kDefaultTolerance.relative : 0);
+  for (spvrun::Buffer& buffer : dispatch.buffers) buffer.mayBeShort = hasShortBindings;
   if (isSeeded) return;
   for (const spvrun::Buffer& buffer : defaultBuffers(data)) {
     if (findBuffer(dispatch.buffers, buffer.binding) == nullptr) dispatch.buffers.push_back(buffer);

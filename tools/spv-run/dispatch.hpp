@@ -30,6 +30,9 @@ struct Buffer {
   ScalarType type = kU32;
   std::vector<size_t> shape;  ///< How to print it; empty for one row.
   bool isResult = false;      ///< Storage that the caller provides for a result.
+  bool mayBeShort = false;    ///< It is bound as it is, even if its block is declared longer.
+  /// Its place in a descriptor array. The buffers of one binding count from 0, and repeat in turn to fill the array.
+  uint32_t element = 0;
 
   template <class T>
   std::vector<T> values() const {

@@ -60,13 +60,21 @@ enum class Verdict : uint8_t {
   CouldNotRun,
 };
 
+/// One of the two modules of a comparison.
+enum class Side : uint8_t { First, Second };
+
 struct Comparison {
   Verdict verdict = Verdict::CouldNotRun;
-  std::string detail;  ///< The first difference, the reason for not running, or a note on what was left out.
+  std::string detail;          ///< The first difference, the reason for not running, or a note on what was left out.
+  std::optional<Side> failed;  ///< The module that could not be run, if there is one.
 };
 
-/// Runs two compute modules on the given inputs and compares all buffers. Nothing is excused: the first module must be
-/// well defined on these inputs.
+/// Describes each buffer that the second compute module reads beyond both the first one's reads and its run-time
+/// length, and each descriptor array that it alone indexes divergently without NonUniform. Throws RunError.
+std::vector<std::string> findExcessAccesses(Device& device, Code first, Code second, const Dispatch& dispatch);
+
+/// Runs two compute modules on the given inputs, and compares all buffers and what findExcessAccesses() looks at.
+/// Nothing is excused: the first module must be well defined on these inputs.
 Comparison compareCompute(Device& device, Code first, Code second, const Dispatch& dispatch,
                           Tolerance tolerance = kExact);
 

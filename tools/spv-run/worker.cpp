@@ -109,12 +109,12 @@ int Worker::stop() {
   return status;
 }
 
-std::string Worker::ask(const std::string& request) {
+std::string Worker::ask(const std::string& request, double timeoutSeconds) {
   if (child_ < 0) start();
-  const auto milliseconds = static_cast<int>(std::min(timeoutSeconds_ * 1000, 2e9));
+  const auto milliseconds = static_cast<int>(std::min(timeoutSeconds * 1000, 2e9));
   if (sendMessage(socket_, request) && !waitFor(socket_, POLLIN, milliseconds)) {
     stop();
-    throw RunError("no result after " + formatScalar(kF32, fromNumber(kF32, timeoutSeconds_)) + " s");
+    throw RunError("no result after " + formatScalar(kF32, fromNumber(kF32, timeoutSeconds)) + " s");
   }
   const auto answer = receiveMessage(socket_);
   if (!answer) {

@@ -18,12 +18,13 @@ class Worker {
   Worker& operator=(const Worker&) = delete;
 
   /// Throws RunError if the child dies or does not answer in time, or with the message of what `serve` threw.
-  std::string ask(const std::string& request);
+  std::string ask(const std::string& request) { return ask(request, timeoutSeconds_); }
+  std::string ask(const std::string& request, double timeoutSeconds);
+  /// Ends the child and returns its wait status. The next request starts another.
+  int stop();
 
  private:
   void start();
-  /// Ends the child and returns its wait status.
-  int stop();
 
   Serve serve_;
   double timeoutSeconds_;

@@ -28,8 +28,8 @@ struct Request {
   bool validate = true;
 };
 
-/// Reads a binary or assembly, and validates it unless asked not to. Throws with the path in the message.
-std::vector<uint32_t> loadModule(const std::string& path, const Request& request);
+/// Decodes a binary or assembly, and validates it unless asked not to. Throws RunError.
+std::vector<uint32_t> loadModule(const std::string& contents, const Request& request);
 
 // Each prints its results, and throws if it cannot run at all.
 ExitCode runModule(const Request& request);

@@ -3,13 +3,36 @@
 #include <map>
 #include <set>
 
+#include "driver/error.hpp"
+#include "driver/files.hpp"
 #include "spv-run/cli/commands.hpp"
+#include "spv-run/compare/blame.hpp"
 #include "spv-run/worker.hpp"
 
 namespace spvrun::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// What the worker says of a pair of files.
+struct Answer {
+  Comparison comparison;
+  bool lostDevice = false;
+
+  /// One byte stands for each of the verdict, the failed module and the loss. The detail follows.
+  std::string encode() const {
+    const int failed = comparison.failed ? 1 + static_cast<int>(*comparison.failed) : 0;
+    return std::string{static_cast<char>(comparison.verdict), static_cast<char>(failed),
+                       static_cast<char>(lostDevice)} +
+           comparison.detail;
+  }
+
+  static Answer decode(const std::string& text) {
+    Answer answer{{static_cast<Verdict>(text.at(0)), text.substr(3)}, text.at(2) != 0};
+    if (text.at(1) != 0) answer.comparison.failed = static_cast<Side>(text.at(1) - 1);
+    return answer;
+  }
+};
 
 /// Compares pairs of files in a worker process, which keeps its device from one pair to the next.
 class Comparer {
@@ -22,24 +45,28 @@ class Comparer {
   void openDevice() { worker_.ask(""); }
 
   Comparison compare(const std::string& first, const std::string& second) {
-    try {
-      const std::string answer = worker_.ask(first + '\0' + second);
-      return {static_cast<Verdict>(answer.front()), answer.substr(1)};
-    } catch (const RunError& error) {
-      return {Verdict::CouldNotRun, error.what()};
-    }
+    // The first module gets half the time when it is tried alone, so that the second is not blamed for a pair that is
+    // merely slow.
+    const double limit = request_.device.timeoutSeconds;
+    return compareOrBlame(
+        [&](Side other) { return other == Side::First ? ask(first, first, limit / 2) : ask(first, second, limit); });
   }
 
  private:
-  /// Runs in the worker. The answer is the verdict, then the detail.
+  Comparison ask(const std::string& first, const std::string& second, double timeoutSeconds) {
+    const Answer answer = Answer::decode(worker_.ask(first + '\0' + second, timeoutSeconds));
+    if (answer.lostDevice) worker_.stop();
+    return answer.comparison;
+  }
+
+  /// Runs in the worker.
   std::string serve(const std::string& paths) {
     // A run gives up before the worker's own limit, so that it can still say which module hangs.
     if (!device_) device_.emplace(DeviceOptions{request_.device.selector, false, request_.device.timeoutSeconds * 0.8});
     if (paths.empty()) return "";
     const size_t split = paths.find('\0');
     const Comparison result = compareHere(paths.substr(0, split), paths.substr(split + 1));
-    if (!device_->usable()) throw RunError(result.detail);
-    return static_cast<char>(result.verdict) + result.detail;
+    return Answer{result, !device_->usable()}.encode();
   }
 
   Comparison compareHere(const std::string& first, const std::string& second) {
@@ -48,12 +75,17 @@ class Comparer {
                                  given.entryPoint, request_.hasGroups ? std::optional(given.groups) : std::nullopt,
                                  given.buffers,    given.push,
                                  given.specs};
+    std::array<std::string, 2> contents;
     try {
-      const std::vector<uint32_t> reference = loadModule(first, request_);
-      return compareModules(*device_, reference, loadModule(second, request_), options);
-    } catch (const std::runtime_error& error) {
+      contents = {spvopt::readFile(first), spvopt::readFile(second)};
+    } catch (const spvopt::Error& error) {
       return {Verdict::CouldNotRun, error.what()};
     }
+    return compareOrBlame([&](Side other) {
+      const std::vector<uint32_t> reference = loadModule(contents[0], request_);
+      return compareModules(*device_, reference, loadModule(contents.at(static_cast<size_t>(other)), request_),
+                            options);
+    });
   }
 
   const Request& request_;
@@ -66,10 +98,13 @@ ExitCode exitCodeOf(Verdict verdict) {
   return verdict == Verdict::Different ? kFound : kCouldNotRun;
 }
 
-void print(const std::string& prefix, const Comparison& result) {
+/// `paths` are those of the two modules.
+void print(const std::string& prefix, const Comparison& result, const std::vector<std::string>& paths) {
   static constexpr std::array kWords{"same", "different", "could not run"};
-  std::printf("%s%s%s%s\n", prefix.c_str(), kWords.at(exitCodeOf(result.verdict)), result.detail.empty() ? "" : ": ",
-              result.detail.c_str());
+  std::string line = prefix + kWords.at(exitCodeOf(result.verdict));
+  if (result.failed) line += ": " + paths.at(static_cast<size_t>(*result.failed));
+  if (!result.detail.empty()) line += ": " + result.detail;
+  std::puts(line.c_str());
   std::fflush(stdout);
 }
 
@@ -88,7 +123,7 @@ std::set<fs::path> modulesUnder(const std::vector<std::string>& folders) {
 
 /// The reason without the path of a file, so that equal reasons can be counted.
 std::string reasonOf(const Comparison& result, const fs::path& name) {
-  if (result.detail.find(": not valid: ") != std::string::npos) return "a module is not valid";
+  if (result.detail.find(": not valid: ") != std::string::npos) return "the first module is not valid";
   return result.detail.find(name.native()) != std::string::npos ? "a file cannot be read" : result.detail;
 }
 
@@ -96,8 +131,9 @@ ExitCode compareFolders(Comparer& comparer, const std::vector<std::string>& fold
   std::array<size_t, 3> counts{};
   std::map<std::string, size_t> reasons;
   for (const fs::path& name : modulesUnder(folders)) {
-    const Comparison result = comparer.compare(folders[0] / name, folders[1] / name);
-    print(name.native() + ": ", result);
+    const std::vector<std::string> paths{folders[0] / name, folders[1] / name};
+    const Comparison result = comparer.compare(paths[0], paths[1]);
+    print(name.native() + ": ", result, paths);
     ++counts.at(exitCodeOf(result.verdict));
     if (exitCodeOf(result.verdict) == kCouldNotRun) ++reasons[reasonOf(result, name)];
   }
@@ -118,7 +154,7 @@ ExitCode compareFilesOrFolders(const Request& request) {
   comparer.openDevice();
   if (fs::is_directory(paths[0])) return compareFolders(comparer, paths);
   const Comparison result = comparer.compare(paths[0], paths[1]);
-  print("", result);
+  print("", result, paths);
   return exitCodeOf(result.verdict);
 }
 

@@ -22,6 +22,7 @@ struct Texts {
   std::vector<std::string> saves;
   std::string groups;
   std::string push;
+  bool shortBindings = false;
 };
 
 /// Splits "0:1=rest".
@@ -36,6 +37,7 @@ void readTexts(const Texts& texts, Request& request) {
   for (const std::string& text : texts.buffers) {
     const auto [binding, notation] = splitBinding(text, "0:1=64xf32=random");
     dispatch.buffers.push_back(parseBuffer(binding, notation, request.seed));
+    dispatch.buffers.back().mayBeShort = texts.shortBindings;
   }
   for (const std::string& text : texts.saves) {
     const auto [binding, path] = splitBinding(text, "0:1=result.bin");
@@ -53,6 +55,7 @@ void addInputOptions(CLI::App& app, Request& request, Texts& texts) {
                  "A buffer: 4x8xf32=1,2,3,... or 1024xu32=random or @file; & marks a result")
       ->type_name("[SET:]BINDING=BUFFER")
       ->allow_extra_args(false);
+  app.add_flag("--short-bindings", texts.shortBindings, "Let a buffer be shorter than its block");
   app.add_option("--groups", texts.groups, "Workgroup counts")->type_name("X[,Y[,Z]]");
   app.add_option("--push", texts.push, "Push constants, such as 125,-1,0.5,u64=7 or @file")->type_name("VALUES");
   app.add_option("--spec", texts.specs, "A specialization constant")->type_name("ID=VALUE")->allow_extra_args(false);

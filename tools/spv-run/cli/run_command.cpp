@@ -63,8 +63,7 @@ bool execute(Code module, const Request& request) {
 
 }  // namespace
 
-std::vector<uint32_t> loadModule(const std::string& path, const Request& request) {
-  const std::string contents = spvopt::readFile(path);
+std::vector<uint32_t> loadModule(const std::string& contents, const Request& request) {
   try {
     const spvopt::ValidatorSettings settings{.relaxations = {spvValidatorOptionsSetScalarBlockLayout}};
     std::vector<uint32_t> words = spvopt::decodeModule(contents, settings.environment);
@@ -72,7 +71,7 @@ std::vector<uint32_t> loadModule(const std::string& path, const Request& request
     const std::string fault = spvopt::findFault(words, settings).value_or("");
     throw spvopt::Error("not valid: " + fault.substr(0, fault.find('\n')));
   } catch (const spvopt::Error& error) {
-    throw RunError(path + ": " + error.what());
+    throw RunError(error.what());
   }
 }
 
@@ -83,15 +82,19 @@ ExitCode runModule(const Request& request) {
       throw RunError("--save: no buffer was given for binding " + save.binding.text());
     }
   }
-  const std::vector<uint32_t> module = loadModule(request.paths[0], request);
+  const std::string contents = spvopt::readFile(request.paths[0]);
   Worker worker(
       [&](const std::string&) {
-        const bool withinBounds = execute(module, request);
+        const bool withinBounds = execute(loadModule(contents, request), request);
         if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw RunError("cannot write to standard output");
         return std::string(withinBounds ? "" : "out of bounds");
       },
       request.device.timeoutSeconds);
-  return worker.ask("").empty() ? kSuccess : kFound;
+  try {
+    return worker.ask("").empty() ? kSuccess : kFound;
+  } catch (const RunError& error) {
+    throw RunError(request.paths[0] + ": " + error.what());
+  }
 }
 
 }  // namespace spvrun::cli

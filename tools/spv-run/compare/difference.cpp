@@ -34,6 +34,7 @@ std::vector<OutputComparer::Mismatch> OutputComparer::mismatches(size_t resource
   for (const Field& field : resources_[resource].layout.fields) {
     for (size_t element = 0, count = field.count(); element < count; ++element) {
       const size_t offset = field.offsetOf(element);
+      if (offset + field.type.size() > first.size()) continue;  // The binding is shorter than its block.
       std::fill_n(covered.begin() + static_cast<ptrdiff_t>(offset), field.type.size(), true);
       if (!matches(field.type, loadBits(&first[offset], field.type), loadBits(&second[offset], field.type),
                    tolerance_)) {

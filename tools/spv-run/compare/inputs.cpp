@@ -16,7 +16,7 @@ struct Ranges {
   uint32_t dataBound;  ///< Of all other integers.
   double low;
   double high;
-  bool fewVertices = false;  ///< For shaders that index a small table by the vertex.
+  bool hasSmallLaunch = false;
 };
 
 constexpr std::array<Ranges, kRounds + 1> kRanges{{
@@ -102,12 +102,11 @@ class Seeder {
 Round seedRound(const Plan& plan, const Rig& rig, uint64_t seed, unsigned index) {
   const Ranges& ranges = kRanges.at(index);
   Seeder seeder(plan, rig, ranges, Random(seed, index));
-  Round round{plan.given, plan.launch};
+  Round round{plan.given, ranges.hasSmallLaunch ? plan.smallLaunch : plan.launch};
   for (size_t i = 0; i < plan.sources.size(); ++i) {
     if (plan.sources[i] == Source::Seeded) round.inputs[i] = seeder.seed(plan.setup.resources[i]);
     if (plan.sources[i] == Source::Positions) round.inputs[i] = seeder.positions();
   }
-  if (ranges.fewVertices && plan.setup.stage == Stage::Vertex) round.launch = {3, 1, 1};
   return round;
 }
 

@@ -88,12 +88,18 @@ class Planner {
   }
 
   void addBound(Resource resource) {
-    const Buffer* buffer = findBuffer(options_.buffers, resource);
-    if (buffer != nullptr || (resource.kind == ResourceKind::PushConstants && !options_.push.empty())) {
-      Bytes given = backWith(resource, buffer != nullptr ? buffer->bytes : options_.push);
+    if (resource.kind == ResourceKind::PushConstants && !options_.push.empty()) {
+      Bytes given = backWith(resource, options_.push);
       add(resource, Source::Given, std::move(given));
       return;
     }
+    const std::vector<const Buffer*> buffers = findBuffers(options_.buffers, resource);
+    for (const Buffer* buffer : buffers) {
+      Resource element = resource;
+      Bytes given = backWith(element, *buffer);
+      add(element, Source::Given, std::move(given));
+    }
+    if (!buffers.empty()) return;
     if (resource.descriptors > 1) plan_.integerBound = std::min(plan_.integerBound, resource.descriptors);
     for (uint32_t i = 0; i < std::min(resource.descriptors, kDistinctDescriptors); ++i, ++resource.location) {
       addSeeded(resource);
@@ -110,6 +116,7 @@ class Planner {
     const auto groups = [](uint32_t span, uint32_t size) { return std::max(2U, span / std::max(size, 1U)); };
     const Launch planar{groups(kImageWidth, x), groups(kImageHeight, y), z > 1 ? 2U : 1U};
     plan_.launch = options_.groups.value_or(isPlanar ? planar : Launch{groups(256, x), 1, planar[2]});
+    plan_.smallLaunch = options_.groups.value_or(Launch{1, 1, 1});
   }
 
   void addAttribute(uint32_t location, const std::string& name, ScalarType type, Source source) {
@@ -151,6 +158,7 @@ class Planner {
     add(capture, Source::Given, filled(capture, kUnwritten));
     plan_.setup.drawsPoints = true;
     plan_.launch = {kVertices, kInstances, 1};
+    plan_.smallLaunch = {3, 1, 1};
   }
 
   void addColorTarget(uint32_t location, const std::vector<Slot>& slots) {
@@ -176,6 +184,7 @@ class Planner {
     plan_.setup.feeder = buildFeeder(fed, position, kCellSide);
     plan_.setup.drawsPoints = first_.readsPointCoord || second_.readsPointCoord;
     plan_.launch = {plan_.setup.drawsPoints ? kCells : kVertices, 1, 1};
+    plan_.smallLaunch = plan_.launch;
 
     // The depth buffer shows which fragments were discarded, so it is compared first.
     Resource depth = imageResource(ResourceKind::DepthTarget, depthFormat());

@@ -20,6 +20,7 @@ struct Plan {
   size_t addressedBuffers = 0;
   Capture capture;
   Launch launch{};
+  Launch smallLaunch{};  ///< For shaders that index a small table by the vertex or the workgroup.
   /// Seeded integers stay below this, so that none indexes past a descriptor array: drivers crash on that.
   uint32_t integerBound = UINT32_MAX;
 };

@@ -1,8 +1,25 @@
 #include "spv-run/compare/setup.hpp"
 
+#include <algorithm>
+
 #include "spv-run/error.hpp"
 
 namespace spvrun {
+namespace {
+
+void requireBytes(const Resource& resource, size_t needed, size_t given) {
+  needed = std::max<size_t>(needed, 1);
+  if (given >= needed) return;
+  throw RunError(resource.description() + ": the block needs " + std::to_string(needed) + " bytes, but got " +
+                 std::to_string(given));
+}
+
+void resize(Resource& resource, size_t size) {
+  resource.size = size;
+  resource.layout.fitTo(size);
+}
+
+}  // namespace
 
 Setup commonSetup(const Interface& first, const Interface& second) {
   Setup setup{.stage = first.entryPoint.stage,
@@ -21,25 +38,31 @@ Setup commonSetup(const Interface& first, const Interface& second) {
   return setup;
 }
 
-Bytes backWith(Resource& resource, Bytes bytes) {
-  if (bytes.size() < resource.size || bytes.empty()) {
-    throw RunError(resource.description() + ": the block needs " + std::to_string(std::max<size_t>(resource.size, 1)) +
-                   " bytes, but got " + std::to_string(bytes.size()));
-  }
-  if (resource.kind == ResourceKind::PushConstants) bytes.resize((bytes.size() + 3) / 4 * 4);
-  resource.size = bytes.size();
-  resource.layout.fitTo(resource.size);
+Bytes backWith(Resource& pushConstants, Bytes bytes) {
+  requireBytes(pushConstants, pushConstants.size, bytes.size());
+  bytes.resize((bytes.size() + 3) / 4 * 4);
+  resize(pushConstants, bytes.size());
   return bytes;
 }
 
-const Buffer* findBuffer(const std::vector<Buffer>& buffers, const Resource& resource) {
-  const Buffer* found = nullptr;
+Bytes backWith(Resource& resource, const Buffer& buffer) {
+  // Only a descriptor carries a size, with which the device keeps accesses within a short buffer.
+  requireBytes(resource, buffer.mayBeShort && resource.isBuffer() ? 0 : resource.size, buffer.bytes.size());
+  resize(resource, buffer.bytes.size());
+  resource.location = buffer.element;
+  return buffer.bytes;
+}
+
+std::vector<const Buffer*> findBuffers(const std::vector<Buffer>& buffers, const Resource& resource) {
+  std::vector<const Buffer*> found;
   for (const Buffer& buffer : buffers) {
     if (resource.kind == ResourceKind::PushConstants || buffer.binding != resource.binding) continue;
-    if (found != nullptr) throw RunError("binding " + buffer.binding.text() + " is given twice");
+    const std::string name = "binding " + buffer.binding.text();
+    if (buffer.element < found.size()) throw RunError(name + " is given twice");
+    if (buffer.element > found.size()) throw RunError(name + " lacks element " + std::to_string(found.size()));
     if (resource.hasDescriptor() && !resource.isBuffer()) throw RunError(resource.description() + " is not a buffer");
     if (buffer.isResult && !resource.isOutput()) throw RunError(resource.description() + " cannot hold a result");
-    found = &buffer;
+    found.push_back(&buffer);
   }
   return found;
 }

@@ -74,7 +74,7 @@ struct Resource {
   std::string name;
   Binding binding;
   uint32_t descriptors = 1;  ///< The length of the descriptor array. Its resources repeat in turn to fill it.
-  uint32_t location = 0;     ///< Of an attribute or a colour target; the index of an input attachment.
+  uint32_t location = 0;     ///< Of an attribute or a colour target; the index of an input attachment or a descriptor.
   Layout layout;
   size_t size = 0;
   Image image;  ///< Texel buffers and attributes use the format alone; samplers also `depthCompared`.

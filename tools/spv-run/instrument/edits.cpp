@@ -1,5 +1,7 @@
 #include "spv-run/instrument/edits.hpp"
 
+#include <algorithm>
+
 namespace spvrun {
 
 Instruction* addGlobal(const Shader& shader, StorageClass storage, Type* type, Instruction* initializer) {
@@ -14,6 +16,10 @@ Instruction* addGlobal(const Shader& shader, StorageClass storage, Type* type, I
     for (Instruction* entryPoint : module.entryPoints()) module.appendOperands(entryPoint, {variable});
   }
   return variable;
+}
+
+Instruction* addCounter(const Shader& shader) {
+  return addGlobal(shader, StorageClass::Private, u32Type(shader.module()), u32Constant(shader.module(), 0));
 }
 
 Instruction* addWordBuffer(const Shader& shader, Binding binding) {
@@ -41,6 +47,18 @@ Instruction* pointerToWord(Builder& builder, Instruction* wordBuffer, Instructio
 Instruction* asWord(Builder& builder, Instruction* value) {
   Type* word = u32Type(builder.module());
   return value->type() == word ? value : builder.emit(Op::Bitcast, word, {value});
+}
+
+Instruction* indexAsWord(Builder& builder, Instruction* index) {
+  if (index->type()->width() == 32) return asWord(builder, index);
+  return builder.emit(Op::SConvert, u32Type(builder.module()), {index});
+}
+
+Instruction* subgroupScope(Module& module, Capability capability) {
+  module.header.version = std::max(module.header.version, spirvVersion(1, 3));
+  if (!module.hasCapability(capability))
+    module.add(Section::Capabilities, module.create(Op::Capability, nullptr, {Literal(capability)}));
+  return u32Constant(module, Literal(Scope::Subgroup).word);
 }
 
 Instruction* loadBuiltIn(const Shader& shader, Builder& builder, BuiltIn builtIn) {

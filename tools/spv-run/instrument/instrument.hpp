@@ -42,6 +42,46 @@ struct TrafficProbe {
   std::vector<std::string> sites;    ///< What each bounds check guards.
 };
 
+/// How the accesses through a descriptor array whose index differs within a subgroup are decorated, from best to worst.
+enum class Divergence : uint8_t {
+  None,          ///< There are none, or their pointer or image operands are NonUniform, as Vulkan asks.
+  PartlyMarked,  ///< Only the index or another step is NonUniform, which is enough for some drivers.
+  Unmarked,
+};
+
+/// What one run asks of a binding.
+struct BindingUse {
+  uint32_t readEnd = 0;  ///< The end of the furthest read of a buffer, in bytes.
+  Divergence divergence = Divergence::None;
+  bool hasLength = false;  ///< The block ends in a runtime array, so the module can tell how much is bound.
+  // A pointer or handle goes into a call, a phi or the like, where the probe does not follow it.
+  bool hidesReads = false;
+  bool hidesIndices = false;
+};
+
+/// What one run asks of its resources, beyond what shows in its results.
+struct Footprint {
+  std::map<Binding, BindingUse> uses;
+  std::string badIndex;  ///< Describes an access out of bounds, other than a store that is discarded; or is empty.
+};
+
+/// A module that reports its Footprint into a zeroed storage buffer. No index leads it outside of its memory.
+class FootprintProbe {
+ public:
+  FootprintProbe(Code module, const Target& target, Binding counters);
+
+  Code code() const { return code_; }
+  Footprint read(const Bytes& counters) const;
+
+ private:
+  std::vector<uint32_t> code_;
+  std::vector<std::string> sites_;            ///< What each bounds check guards.
+  std::map<Binding, BindingUse> unmeasured_;  ///< What is known without a run.
+  // The bindings of the report's words, in order.
+  std::vector<Binding> readBindings_;
+  std::vector<Binding> indexedBindings_;
+};
+
 /// The resource for a probe's counters, at a binding that none of `others` has.
 Resource counterResource(const std::vector<Resource>& others);
 

@@ -13,11 +13,8 @@
 namespace spvrun {
 namespace {
 
-// The buffer's words. Totals take two words each: the violations, then the loads and the stores of each class.
-constexpr uint32_t kSiteWord = 0;
-constexpr uint32_t kIndexWord = 1;
-constexpr uint32_t kViolationsWord = 2;
-constexpr uint32_t kCountersWord = 4;
+/// Each total takes two words of the report. The loads and the stores of each class follow the violations.
+constexpr uint32_t wordOf(uint32_t counter) { return kViolationWords + counter * 2; }
 
 enum Direction : uint8_t { kLoads, kStores };
 
@@ -38,10 +35,7 @@ const char* className(StorageClass storage) {
 }
 
 bool isBufferBlock(const Instruction* variable) {
-  if (!variable->type()->isPointer()) return false;
-  const Type* type = variable->type()->pointee();
-  while (type->isArray() || type->isRuntimeArray()) type = type->member();
-  return type->hasDecoration(Decoration::BufferBlock);
+  return variable->type()->isPointer() && descriptorTypeOf(variable)->hasDecoration(Decoration::BufferBlock);
 }
 
 class AccessCounter {
@@ -67,8 +61,7 @@ class AccessCounter {
       Builder builder(block->terminator());
       for (const auto& [counter, sum] : sums) {
         Instruction*& variable = variables[counter];
-        if (variable == nullptr)
-          variable = addGlobal(shader_, StorageClass::Private, u32Type(module_), u32Constant(module_, 0));
+        if (variable == nullptr) variable = addCounter(shader_);
         builder.store(variable, builder.binary(Op::IAdd, builder.load(variable), u32Constant(module_, sum)));
       }
     }
@@ -128,70 +121,32 @@ class AccessCounter {
   std::vector<std::pair<Block*, Sums>> totals_;
 };
 
-/// Builds the function that adds an invocation's counters to the buffer.
-Function* buildFlush(const Shader& shader, Binding binding, const std::map<uint32_t, Instruction*>& counters,
-                     const Violations& violations) {
-  Module& module = shader.module();
-  Instruction* buffer = addWordBuffer(shader, binding);
-  Function* flush = addProcedure(module);
-  Builder builder = Builder::atEnd(flush->entry());
-  Instruction* zero = u32Constant(module, 0);
-  // The Vulkan memory model asks for a further capability for the device scope.
-  Instruction* scope = u32Constant(
-      module, Literal(module.memoryModel() == MemoryModel::Vulkan ? Scope::QueueFamily : Scope::Device).word);
-  const auto pointer = [&](uint32_t word) { return pointerToWord(builder, buffer, u32Constant(module, word)); };
-  const auto add = [&](uint32_t word, Instruction* value) {
-    return builder.emit(Op::AtomicIAdd, value->type(), {pointer(word), scope, zero, value});
-  };
-  const auto addWithCarry = [&](uint32_t word, Instruction* variable) {
-    Instruction* value = builder.load(variable);
-    Instruction* sum = builder.binary(Op::IAdd, add(word, value), value);
-    add(word + 1, builder.select(builder.compare(Op::ULessThan, sum, value), u32Constant(module, 1), zero));
-  };
-
-  for (const auto& [counter, variable] : counters) addWithCarry(kCountersWord + counter * 2, variable);
-  addWithCarry(kViolationsWord, violations.count);
-  // The first invocation with a violation claims the site word, and it alone adds its index. The others add zero.
-  Instruction* site = builder.load(violations.site);
-  Instruction* before =
-      builder.emit(Op::AtomicCompareExchange, zero->type(), {pointer(kSiteWord), scope, zero, zero, site, zero});
-  add(kIndexWord, builder.select(builder.compare(Op::IEqual, before, zero), builder.load(violations.index), zero));
-  builder.emit(Op::Return, nullptr, {});
-  return flush;
-}
-
 }  // namespace
 
 TrafficProbe::TrafficProbe(Code module, const Target& target, Binding counters) {
   const Shader shader(module, target.entryPoint, target.specs);
   AccessCounter counter(shader, classes);  // Tallies before the checks add accesses of their own.
-  const Violations violations = checkBounds(shader, sites);
-  Function* flush = buildFlush(shader, counters, counter.instrument(), violations);
-  for (Instruction* exit : entryReturns(shader)) callBefore(exit, flush);
-  forEachInstruction(shader, [&](Instruction* instruction) {
-    if (instruction->is(Op::Kill, Op::TerminateInvocation, Op::DemoteToHelperInvocation))
-      callBefore(instruction, flush);
-  });
+  const Violations violations = checkBounds(shader, StoresPastEnd::AreViolations, sites);
+  Report report(shader, counters);
+  for (const auto& [number, variable] : counter.instrument()) report.addToTotal(wordOf(number), variable);
+  reportViolations(report, violations);
+  report.finish();
   code = writeModule(shader.module());
 }
 
 Traffic TrafficProbe::read(const Bytes& counters) const {
-  const auto total = [&](size_t word) { return loadBits(&counters.at(word * 4), {ScalarKind::Unsigned, 64}); };
-  Traffic traffic{.outOfBounds = total(kViolationsWord)};
+  Traffic traffic{.outOfBounds = countViolations(counters), .outOfBoundsSample = describeViolation(counters, sites)};
   for (size_t i = 0; i < classes.size(); ++i) {
-    const ScalarCounts counts{total(kCountersWord + (i * 2 + kLoads) * 2),
-                              total(kCountersWord + (i * 2 + kStores) * 2)};
+    const ScalarCounts counts{reportedTotal(counters, wordOf(i * 2 + kLoads)),
+                              reportedTotal(counters, wordOf(i * 2 + kStores))};
     if (counts != ScalarCounts{}) traffic.byClass[classes[i]] = counts;
-  }
-  if (traffic.outOfBounds > 0) {
-    traffic.outOfBoundsSample = "index " + formatScalar(kI32, loadBits(&counters[kIndexWord * 4], kI32)) +
-                                " is outside " + sites.at(loadBits(&counters[kSiteWord * 4], kU32) - 1);
   }
   return traffic;
 }
 
 Resource counterResource(const std::vector<Resource>& others) {
-  Resource resource{.name = "counters", .size = TrafficProbe::kBufferSize};
+  // A footprint takes up to two words for each resource.
+  Resource resource{.name = "counters", .size = TrafficProbe::kBufferSize + others.size() * 2 * sizeof(uint32_t)};
   for (const Resource& other : others) {
     if (other.hasDescriptor() && other.binding.set == 0) {
       resource.binding.binding = std::max(resource.binding.binding, other.binding.binding + 1);

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cmath>
 
 #include "binary/writer.hpp"
@@ -60,17 +59,13 @@ bool takesDerivatives(const Instruction* instruction) {
 /// Whether all four invocations of the quad are here.
 Instruction* isQuadComplete(const Shader& shader, Builder& builder) {
   Module& module = shader.module();
-  module.header.version = std::max(module.header.version, spirvVersion(1, 3));
-  if (!module.hasCapability(Capability::GroupNonUniformBallot)) {
-    module.add(Section::Capabilities,
-               module.create(Op::Capability, nullptr, {Literal(Capability::GroupNonUniformBallot)}));
-  }
+  Instruction* scope = subgroupScope(module, Capability::GroupNonUniformBallot);
   const auto with = [&](Op op, Instruction* left, uint32_t right) {
     return builder.binary(op, left, u32Constant(module, right));
   };
   Instruction* lane = loadBuiltIn(shader, builder, BuiltIn::SubgroupLocalInvocationId);
-  Instruction* ballot = builder.emit(Op::GroupNonUniformBallot, vectorType(module, lane->type(), 4),
-                                     {u32Constant(module, Literal(Scope::Subgroup).word), boolConstant(module, true)});
+  Instruction* ballot =
+      builder.emit(Op::GroupNonUniformBallot, vectorType(module, lane->type(), 4), {scope, boolConstant(module, true)});
   Instruction* word =
       builder.emit(Op::VectorExtractDynamic, lane->type(), {ballot, with(Op::ShiftRightLogical, lane, 5)});
   Instruction* quad = builder.binary(Op::ShiftRightLogical, word, with(Op::BitwiseAnd, lane, 28));

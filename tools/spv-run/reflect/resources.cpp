@@ -11,7 +11,6 @@ namespace {
 
 constexpr size_t kMaxParts = 1 << 16;
 constexpr size_t kMaxBlockBytes = size_t{1} << 31;
-constexpr uint32_t kRuntimeDescriptors = 64;
 constexpr size_t kBufferTexels = 1024;
 
 // The operands of OpTypeImage.
@@ -113,17 +112,16 @@ class ResourceReader {
 
   std::optional<Resource> describe(const Instruction* variable) {
     const StorageClass storage = variable->type()->storageClass();
-    const auto binding = variable->decorationValue(Decoration::Binding);
+    const auto binding = bindingOf(variable);
     if (variable->is(Op::UntypedVariableKHR) && storage != StorageClass::Workgroup) {
       throw RunError("untyped variables and descriptor heaps are not supported");
     }
     if (!binding && storage != StorageClass::PushConstant) return std::nullopt;
 
-    Resource resource{
-        .name = variable->name(),
-        .binding = {variable->decorationValue(Decoration::DescriptorSet).value_or(0), binding.value_or(0)},
-        .location = variable->decorationValue(Decoration::InputAttachmentIndex).value_or(0),
-        .image = {.depthCompared = depthCompared_.contains(variable)}};
+    Resource resource{.name = variable->name(),
+                      .binding = binding.value_or(Binding{}),
+                      .location = variable->decorationValue(Decoration::InputAttachmentIndex).value_or(0),
+                      .image = {.depthCompared = depthCompared_.contains(variable)}};
     Type* type = variable->type()->pointee();
     for (; type->isArray() || type->isRuntimeArray(); type = type->member()) {
       resource.descriptors *= type->isArray() ? shader_.lengthOf(type) : kRuntimeDescriptors;

@@ -104,6 +104,18 @@ std::string memberName(const Type* type, uint32_t member) {
   return "member" + std::to_string(member);
 }
 
+std::optional<Binding> bindingOf(const Instruction* variable) {
+  const auto binding = variable->decorationValue(Decoration::Binding);
+  if (!binding) return std::nullopt;
+  return Binding{variable->decorationValue(Decoration::DescriptorSet).value_or(0), *binding};
+}
+
+const Type* descriptorTypeOf(const Instruction* variable) {
+  const Type* type = variable->type()->pointee();
+  while (type->isArray() || type->isRuntimeArray()) type = type->member();
+  return type;
+}
+
 std::vector<EntryPoint> runnableEntryPoints(Code module, const std::string& name) {
   const std::unique_ptr<Module> read = readOrThrow(module);
   std::vector<EntryPoint> found;

@@ -21,6 +21,14 @@ std::optional<uint32_t> memberDecoration(const Type* type, uint32_t member, Deco
 /// The member's name, or its number if it has none.
 std::string memberName(const Type* type, uint32_t member);
 
+/// The length that a runtime array of descriptors gets.
+inline constexpr uint32_t kRuntimeDescriptors = 64;
+
+/// The set and binding of a variable, if it has a descriptor.
+std::optional<Binding> bindingOf(const Instruction* variable);
+/// The type of a variable, without the arrays of descriptors around it.
+const Type* descriptorTypeOf(const Instruction* variable);
+
 /// One entry point of a module, under one specialization.
 class Shader {
  public:
@@ -68,6 +76,20 @@ void forEachInstruction(const Shader& shader, Visit visit) {
       for (Instruction* instruction : block->instructions()) visit(instruction);
     }
   }
+}
+
+/// The same, in an order in which each instruction comes after the definitions of all its operands but phis.
+template <class Visit>
+void forEachInstructionWithPhisLast(const Shader& shader, Visit visit) {
+  std::vector<Instruction*> phis;
+  forEachInstruction(shader, [&](Instruction* instruction) {
+    if (instruction->is(Op::Phi)) {
+      phis.push_back(instruction);
+    } else {
+      visit(instruction);
+    }
+  });
+  for (Instruction* phi : phis) visit(phi);
 }
 
 /// A Slot, and the way to it from its variable.
