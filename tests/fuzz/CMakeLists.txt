@@ -1,4 +1,6 @@
 add_dependencies(spvopt-tests spv-fuzz)
+target_link_libraries(spvopt-tests PRIVATE spvfuzz)
+target_link_libraries(spvopt-tests-sanitized PRIVATE spvfuzz)
 
 # Debian 12's glslang and lavapipe have faults of their own on some of these programs.
 find_package(glslang CONFIG QUIET)
@@ -16,6 +18,7 @@ add_fuzz_test(general-size --seed 1001 --count 50 -- -Os)
 add_fuzz_test(storage --family storage --count 100)
 add_fuzz_test(structured --family structured --count 150)
 add_fuzz_test(affine --family affine --count 40)
+add_fuzz_test(portability --family portability --count 60)
 
 # A flag that changes what programs compute must be caught.
 add_fuzz_test(catches-a-change --count 20 -- --set-spec-const-default-value "0:77 1:false")

@@ -11,6 +11,7 @@ std::span<const Family> families() {
       {"storage", "loops over the same memory, results in temporaries, and globals", generateStorage},
       {"structured", "assembly with all the branches that the structured rules allow", generateStructured},
       {"affine", "kernels that reuse buffer data, with halos, guards and early exits", generateAffine},
+      {"portability", "descriptor arrays, subgroups, signedness, short bindings and fractions", generatePortability},
   };
   return kFamilies;
 }

@@ -28,7 +28,7 @@ void print(const Family& family, uint64_t seed) {
                 program.source.c_str());
     return;
   }
-  const CompileOptions options = compileOptionsFor(seed);
+  const CompileOptions options = compileOptionsFor(program, seed);
   std::printf("// seed %" PRIu64 ": glslangValidator -V --target-env %s%s\n%s", seed, options.environment().c_str(),
               kDebugFlags[static_cast<size_t>(options.debugInfo)], program.source.c_str());
 }

@@ -12,6 +12,7 @@
 #include <map>
 
 #include "spv-fuzz/family.hpp"
+#include "spv-fuzz/placeholders.hpp"
 
 namespace spvopt::fuzz {
 namespace {
@@ -152,17 +153,11 @@ class Generator {
 
   // NOLINTBEGIN(misc-no-recursion): the depth is bounded by kDeepestLoop.
   std::string expand(std::string_view text) {
-    std::string result;
     std::string counter;
-    for (size_t at = text.find('$'); at != std::string_view::npos; at = text.find('$')) {
-      result += text.substr(0, at);
-      const size_t end = std::min(text.find_first_not_of("abcdefghijklmnopqrstuvwxyz", at + 1), text.size());
-      const std::string_view name = text.substr(at + 1, end - at - 1);
+    return fillPlaceholders(text, [&](std::string_view name) {
       if (name == "new") counter = "i" + std::to_string(counterCount_++);
-      result += name == "new" || name == "same" ? counter : fill(name, counter);
-      text.remove_prefix(end);
-    }
-    return result.append(text);
+      return name == "new" || name == "same" ? counter : fill(name, counter);
+    });
   }
 
   std::string fill(std::string_view name, const std::string& counter) {

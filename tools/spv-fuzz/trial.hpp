@@ -30,7 +30,7 @@ struct TrialSettings {
 };
 
 /// Most seeds are compiled for Vulkan 1.2 without debug information, and the others in the other ways.
-CompileOptions compileOptionsFor(uint64_t seed);
+CompileOptions compileOptionsFor(const Program& program, uint64_t seed);
 
 /// Runs programs before and after optimization on one device.
 class Trials {
