@@ -85,7 +85,9 @@ TEST_CASE("a portability program has no fragile form that would excuse one in it
   for (uint64_t seed = 1; seed <= 16; ++seed) {
     const fuzz::Program program = fuzz::generate(fuzz::findFamily("portability"), seed);
     INFO(program.source);
-    CHECK(fuzz::findNewFragileForms(withCode(""), compileGlsl(program.source, "comp", "", "vulkan1.3")) == Texts{});
+    const Texts forms = fuzz::findNewFragileForms(withCode(""), compileGlsl(program.source, "comp", "", "vulkan1.3"));
+    CAPTURE(forms);
+    CHECK(forms.empty());
   }
 }
 

@@ -38,6 +38,7 @@ std::optional<SignRule> signRuleOf(Glsl op) {
   }
 }
 
+/// The optimizer has a table of its own. This one stays apart from it, so that a gap there shows.
 std::optional<SignRule> signRuleOf(const Instruction& instruction) {
   switch (instruction.op()) {
   case Op::ShiftLeftLogical: return SignRule{.operandCount = 1};

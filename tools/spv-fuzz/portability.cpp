@@ -74,12 +74,12 @@ Theme waterfalls() {
               " if (u == index) return tables[u].head; } }\n",
           .statements =
               {"{ uint x = $divergent; for (;;) { uint u = subgroupBroadcastFirst(x); if (u == x) { $use break; } } }",
-               "{ uint x = $divergent; bool done = false; while (!done) { uint u = subgroupBroadcastFirst(x);"
-               " if (u == x) { $use done = true; } } }",
-               "{ uint x = $divergent; bool done; do { uint u = subgroupMin(x); done = u == x; if (done) { $use } }"
-               " while (!done); }",
-               "{ uint x = $divergent; for (;;) { uint u = subgroupBroadcastFirst(x); if (u != x) continue; $use "
-               "break; } }",
+               R"({ uint x = $divergent; bool done = false; while (!done) { uint u = subgroupBroadcastFirst(x);
+                  if (u == x) { $use done = true; } } })",
+               R"({ uint x = $divergent; bool done; do { uint u = subgroupMin(x); done = u == x; if (done) { $use } }
+                  while (!done); })",
+               R"({ uint x = $divergent; for (;;) { uint u = subgroupBroadcastFirst(x); if (u != x) continue; $use
+                  break; } })",
                "{ uint u = $divergent; if (subgroupAllEqual(u)) { $use } else { $marked } }",
                "{ uint u = subgroupBroadcastFirst($divergent); $use }", "acc += fetch($divergent);"},
           .usesSubgroups = true};
@@ -106,12 +106,12 @@ Theme subgroupOperations() {
       .statements =
           {"acc += $collective;", "if (isActive($divergent)) acc += $collective;",
            "if (isRare($divergent)) acc += $collective; else $plain",
-           "{ bool on = false; switch ($divergent) { case 0u: case 3u: on = true; break; case 1u: $plain }"
-           " if (on) acc += $collective; }",
-           "{ bool on = false; switch ($divergent) { case 0u: $plain case 2u: on = true; break; default: break; }"
-           " if (on) acc += $collective; }",
-           "switch ($divergent) { case 0u: acc += subgroupAdd(kind); break; case 2u: acc += subgroupAdd(kind); break; "
-           "}",
+           R"({ bool on = false; switch ($divergent) { case 0u: case 3u: on = true; break; case 1u: $plain }
+              if (on) acc += $collective; })",
+           R"({ bool on = false; switch ($divergent) { case 0u: $plain case 2u: on = true; break; default: break; }
+              if (on) acc += $collective; })",
+           R"(switch ($divergent) { case 0u: acc += subgroupAdd(kind); break; case 2u: acc += subgroupAdd(kind); break;
+              })",
            "for (uint i = 0u; i < 4u; i += 1u) if (i == $divergent) { acc += $collective; break; }",
            "{ uint last = 0u; for (uint i = 0u; i < kind; i += 1u) last = $collective; acc += last; }",
            "{ uint early = subgroupAdd(kind); if ($test) acc += early * 3u + subgroupAdd(kind); }",
@@ -149,15 +149,16 @@ Theme shortBindings() {
 }
 
 Theme sameValueFromAll() {
-  return {.declarations = "shared Row agreed;\nshared uint total;\n",
-          .parts = {"{ Row row; for (uint j = 0u; j < 40u; j += 1u) row.cell[j] = $uniform;"
-                    " for (uint j = 0u; j < taps; j += 1u) row.cell[src[j] % 40u] += 1u;"
-                    " agreed = row; barrier(); acc += agreed.cell[here % 40u]; barrier(); }",
-                    "{ Row row; for (uint j = 0u; j < 40u; j += 1u) row.cell[j] = src[j]; row.cell[src[0] % 40u] *= 3u;"
-                    " agreed = row; barrier(); acc += agreed.cell[acc % 40u]; barrier(); }",
-                    "{ uint sum = 0u; for (uint j = 0u; j < taps; j += 1u) sum += src[j];"
-                    " total = sum; barrier(); acc += total; barrier(); }",
-                    "total = $uniform; acc += total; barrier();"}};
+  return {
+      .declarations = "shared Row agreed;\nshared uint total;\n",
+      .parts = {R"({ Row row; for (uint j = 0u; j < 40u; j += 1u) row.cell[j] = $uniform;
+                       for (uint j = 0u; j < taps; j += 1u) row.cell[src[j] % 40u] += 1u;
+                       agreed = row; barrier(); acc += agreed.cell[here % 40u]; barrier(); })",
+                R"({ Row row; for (uint j = 0u; j < 40u; j += 1u) row.cell[j] = src[j]; row.cell[src[0] % 40u] *= 3u;
+                       agreed = row; barrier(); acc += agreed.cell[acc % 40u]; barrier(); })",
+                R"({ uint sum = 0u; for (uint j = 0u; j < taps; j += 1u) sum += src[j];
+                       total = sum; barrier(); acc += total; barrier(); })",
+                "total = $uniform; acc += total; barrier();"}};
 }
 
 Theme nullInitializers() {
