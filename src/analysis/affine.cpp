@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/pointer_path.hpp"
+#include "ir/bits.hpp"
 #include "ir/constants.hpp"
 
 namespace spvopt {
@@ -39,6 +40,18 @@ std::optional<IndexForm> AffineIndices::formOf(Instruction* value) {
   return constant ? std::optional(IndexForm(*constant)) : std::nullopt;
 }
 
+// Every operation that a form follows is exact in its low bits, so forms also tell integers of other widths apart.
+bool AffineIndices::differByConstant(Instruction* a, Instruction* b) {
+  if (a == b || isConstant(a) || isConstant(b) || a->type()->width() != b->type()->width()) return false;
+  const auto cachedForm = [&](Instruction* value) -> const IndexForm& {
+    const std::uint64_t key = Symbol{Symbol::Value, 0, value}.key();
+    const auto known = forms_.find(key);
+    return known != forms_.end() ? known->second : forms_[key] = laneForm(value, 0, 0);
+  };
+  const std::int64_t distance = cachedForm(a).distanceTo(cachedForm(b)).value_or(0);
+  return asSigned(distance, a->type()->width()) != 0;
+}
+
 const Loop& AffineIndices::loop(Block* header) {
   const auto [at, isNew] = loops_.try_emplace(header);
   if (isNew) at->second = analyzeLoop(*flow_, header);
@@ -46,6 +59,7 @@ const Loop& AffineIndices::loop(Block* header) {
 }
 
 IndexForm AffineIndices::laneForm(Instruction* value, std::uint32_t lane, int depth) {
+  value = value->resolved();
   if (value->is(Op::Constant, Op::ConstantNull)) return IndexForm(constantBits(value).value_or(0));
   const Symbol self{Symbol::Value, lane, value};
   if (const auto known = forms_.find(self.key()); known != forms_.end()) return known->second;
@@ -85,7 +99,8 @@ std::optional<IndexForm> AffineIndices::movedForm(Instruction* value, std::uint3
   };
   switch (value->op()) {
   case Op::CopyObject:
-  case Op::Bitcast: return holdsInt32(*value->operand(0)) ? laneAmong(value->operands(), lane) : std::nullopt;
+  case Op::Bitcast:
+    return holdsInt32(*value) && holdsInt32(*value->operand(0)) ? laneAmong(value->operands(), lane) : std::nullopt;
   case Op::ConstantComposite:
   case Op::CompositeConstruct: return laneAmong(value->operands(), lane);
   case Op::VectorShuffle: return laneAmong(value->operands(), value->literal(2 + lane));

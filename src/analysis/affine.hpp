@@ -20,6 +20,8 @@ class AffineIndices {
 
   /// Nothing unless `value` is a 32-bit integer, or a constant that fits one.
   std::optional<IndexForm> formOf(Instruction* value);
+  /// Whether two computed integers of any one width are a nonzero constant apart. Asking again is cheap.
+  bool differByConstant(Instruction* a, Instruction* b);
 
   /// The greatest value that `symbol` can have, if that is known and below 2^31. It follows from the workgroup size, a
   /// constant exit test, or an operation such as `x & 15`, `x % 3`, `min(x, 7)` or `localId / 16`.

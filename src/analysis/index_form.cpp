@@ -49,6 +49,14 @@ std::int64_t IndexForm::coefficient(const Monomial& monomial) const {
   return 0;
 }
 
+std::optional<std::int64_t> IndexForm::distanceTo(const IndexForm& other) const {
+  const std::int64_t from = coefficient({});
+  const std::int64_t to = other.coefficient({});
+  if (!std::ranges::equal(terms().subspan(from != 0 ? 1 : 0), other.terms().subspan(to != 0 ? 1 : 0)))
+    return std::nullopt;
+  return static_cast<std::int32_t>(to - from);
+}
+
 std::vector<Symbol> IndexForm::symbols() const {
   std::vector<Symbol> found;
   for (const Term& term : terms_) {

@@ -78,6 +78,8 @@ class IndexForm {
   std::optional<std::int64_t> asConstant() const;
   /// The number that multiplies exactly this monomial, read as signed.
   std::int64_t coefficient(const Monomial& monomial) const;
+  /// Returns `other - *this`, read as signed, if that is a constant. It allocates nothing.
+  std::optional<std::int64_t> distanceTo(const IndexForm& other) const;
   /// Each once, in the order of the terms.
   std::vector<Symbol> symbols() const;
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "ir/constants.hpp"
-
 namespace spvopt {
 namespace {
 
@@ -18,32 +16,13 @@ bool standsAlone(const Instruction& root) {
   return isInvocationPrivate(storage) || storage == StorageClass::Input || storage == StorageClass::Output;
 }
 
-/// An index as a value plus a constant.
-std::pair<const Instruction*, std::uint64_t> splitOffset(const Instruction* index) {
-  for (std::uint32_t i = 0; index->is(Op::IAdd) && i < 2; ++i) {
-    if (const auto offset = constantBits(index->operand(i))) return {index->operand(1 - i), *offset};
-  }
-  return {index, 0};
-}
-
-/// As `a[i]` and `a[i + 1]` are, while `i` stays the same.
-bool areOffsetApart(const PointerPath& a, const PointerPath& b) {
-  for (std::size_t i = 0; a.root() == b.root() && i < std::min(a.indices().size(), b.indices().size()); ++i) {
-    const auto [baseA, offsetA] = splitOffset(a.indices()[i]);
-    const auto [baseB, offsetB] = splitOffset(b.indices()[i]);
-    // Two descriptors may lead to the same memory, at any offsets.
-    if (baseA == baseB && offsetA != offsetB) return i > 0 || !isDescriptorArray(*a.root());
-    if (!isSameIndex(a.indices()[i], b.indices()[i])) break;
-  }
-  return false;
-}
-
 }  // namespace
 
 MemoryTimeline::MemoryTimeline(const Function& function, const Aliasing& aliasing, Of kind)
     : aliasing_(aliasing),
       isStructured_(function.module().isStructured()),
       flow_(controlFlowOf(function)),
+      indices_(function, std::nullopt),
       times_(function.module()),
       blockStarts_(function, kEnd),
       byVariable_(function.module()) {
@@ -124,7 +103,7 @@ bool MemoryTimeline::touches(const Event& event, const Question& question) const
   const PointerPath touched(event.pointer->resolved());
   if (event.isUnbounded) return aliasing_.mayShareMemory(touched.root(), question.path.root());
   return aliasing_.mayAlias(touched, question.path) &&
-         !(question.indicesAreFixed && areOffsetApart(touched, question.path));
+         !(question.indicesAreFixed && areDisjoint(touched, question.path, indices_));
 }
 
 }  // namespace spvopt

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/access_region.hpp"
 #include "analysis/aliasing.hpp"
 #include "analysis/control_flow.hpp"
 
@@ -57,6 +58,7 @@ class MemoryTimeline {
   const Aliasing& aliasing_;
   bool isStructured_;
   std::shared_ptr<const ControlFlow> flow_;
+  mutable AffineIndices indices_;
   InstructionMap<Time> times_;
   BlockMap<Time> blockStarts_;
   Events all_;
