@@ -10,7 +10,8 @@
 //                                      }
 //
 // The planner looks at each loop and each straight run of code: the footprint of each access, the regions that these
-// unite into, and the tile that fits the budget and pays. Only then does the rewrite change anything.
+// unite into, and the tile that fits the budget and pays. Only then does the rewrite change anything. It keeps its
+// state in local variables, which the pipeline's next mem2reg promotes.
 
 #include <algorithm>
 
@@ -53,6 +54,11 @@ void checkBarriers(const Kernel& before, std::span<const StagedScope> scopes, co
     for (const StagedTile& staged : scope.tiles) settled.insert(staged.promotion->storage());
   }
   InstructionSet stableLoads(function.module());
+  // Each vote advances this local just before its barrier, so the local is uniform if all the barriers are.
+  if (const Instruction* round = code.voteRound()) {
+    settled.insert(round);
+    stableLoads.insert(round);
+  }
   for (const Block* block : function.blocks()) {
     for (const Instruction* load : block->instructions()) {
       if (before.stableLoads.contains(load) || (load->is(Op::Load) && settled.contains(rootOf(load->operand(0))))) {
@@ -89,8 +95,6 @@ bool tileKernel(Function& function, std::vector<BufferAccess> accesses, PassCont
   if (scopes.empty()) return false;
 
   rewriteKernel(function, scopes, code);
-  // Uniformity does not see through the variables that the rewrite keeps its state in.
-  mem2reg(function, context);
   checkBarriers(kernel, scopes, code);
   return true;
 }

@@ -52,6 +52,8 @@ class WorkgroupCode {
   std::span<Instruction* const> barriers() const { return barriers_; }
   /// The variable that the outcomes of votes are loaded from, or null.
   const Instruction* ballots() const { return ballots_; }
+  /// The local variable that counts the votes, or null.
+  const Instruction* voteRound() const { return round_; }
 
  private:
   Instruction* number(std::uint32_t value) const;

@@ -54,7 +54,10 @@ bool PassManager::runOnEachFunction(FunctionPass pass, Module& module) {
 
 void PassManager::run(const Pass& pass, std::string_view argument, Module& module) {
   if (const auto* onFunction = std::get_if<FunctionPass>(&pass.function)) {
-    runOnEachFunction(*onFunction, module);
+    for (Function* function : module.functions()) {
+      const bool changed = function->hasBody() && run(*onFunction, *function);
+      if (changed && pass.then == Then::PromoteLocals) run(mem2reg, *function);
+    }
   } else if (const auto* onModule = std::get_if<ModulePass>(&pass.function)) {
     run(*onModule, module);
   } else if (const auto* withArgument = std::get_if<ModulePassWithArgument>(&pass.function)) {
@@ -63,7 +66,7 @@ void PassManager::run(const Pass& pass, std::string_view argument, Module& modul
     std::get<Pipeline>(pass.function)(*this, module);
   }
 
-  if (pass.then == Then::RemoveDeadCode) {
+  if (pass.then != Then::Nothing) {
     if (pass.function != PassFunction(eliminateDeadCode)) runOnEachFunction(eliminateDeadCode, module);
     run(removeDeadGlobals, module);
   }

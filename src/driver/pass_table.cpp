@@ -22,7 +22,7 @@ constexpr Pass kPasses[] = {
     {"--unroll", "Unroll the loops that ask for it, and those that run once", unrollLoops, Then::RemoveDeadCode},
     {"--dce", "Remove instructions whose results and effects are unused", eliminateDeadCode, Then::RemoveDeadCode},
     {"--copy-to-workgroup", "Copy buffer data that a workgroup reads many times to workgroup memory", copyToWorkgroup,
-     Then::RemoveDeadCode},
+     Then::PromoteLocals},
     {"--remove-dead-globals", "Remove unused functions, variables, constants and types", removeDeadGlobals},
 
     {"--split-aggregates", "Split local structs and arrays that are indexed dynamically in part", splitAggregates,

@@ -20,7 +20,12 @@ using Pipeline = void (*)(PassManager&, Module&);
 using PassFunction = std::variant<FunctionPass, ModulePass, ModulePassWithArgument, Pipeline>;
 
 /// What follows a pass when its flag asks for it, so that it leaves a clean module. Pipelines clean up for themselves.
-enum class Then { Nothing, RemoveDeadCode };
+enum class Then {
+  Nothing,
+  RemoveDeadCode,
+  /// Runs mem2reg on each function that the pass changed, and then removes dead code.
+  PromoteLocals,
+};
 
 struct Pass {
   /// Also the name of the pass in reports and errors.
