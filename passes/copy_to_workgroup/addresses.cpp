@@ -88,7 +88,8 @@ std::vector<Instruction*> Addresses::copyInputs(Instruction* position, const Til
   const Region& region = tile.region;
   Builder builder(position);
   Cloner cloner(*position->block()->function());
-  for (const Instruction* step : tile.recipe) cloner.clone(step)->moveBefore(position);
+  const std::vector<Instruction*> copies = tile.rematerialization.emit(position);
+  for (std::size_t i = 0; i < copies.size(); ++i) cloner.map(tile.fixedValues[i], copies[i]);
   const auto emit = [&](const IndexForm& form) {
     Sum sum(builder);
     for (const IndexForm::Term& term : form.terms()) {

@@ -1,53 +1,12 @@
 #include "passes/copy_to_workgroup/footprint.hpp"
 
-#include <algorithm>
-
-#include "ir/effects.hpp"
-
 namespace spvopt::tiling {
-
-FixedValues::Kind FixedValues::classify(const Instruction* value, int depth) {
-  constexpr int kDeepest = 24;
-  const Block* block = value->block();
-  if (!block) return AtHand;
-  if (const Kind* kind = known_.find(value)) return *kind;
-  const Uniformity& uniformity = kernel_.uniformity;
-  const Block* start = scope_.first->block();
-  if (kernel_.order.timeOf(value) < scope_.interval.first && uniformity.isUniformAt(value, start) &&
-      (uniformity.isEnteredTogether(start) || uniformity.isUniformBlock(block))) {
-    return known_[value] = AtHand;
-  }
-  // A uniform load reads memory that does not change.
-  bool isRecomputable =
-      depth < kDeepest && uniformity.isUniformAt(value, block) && (value->is(Op::Load) || isMergeable(*value));
-  for (const Instruction* operand : value->values()) {
-    isRecomputable = isRecomputable && classify(operand, depth + 1) != Varies;
-  }
-  return known_[value] = isRecomputable ? Recomputable : Varies;
-}
-
-std::vector<Instruction*> FixedValues::recipeFor(std::vector<Instruction*> values) {
-  std::vector<Instruction*> recipe;
-  InstructionSet seen(kernel_.function.module());
-  while (!values.empty()) {
-    Instruction* value = values.back();
-    values.pop_back();
-    if (classify(value, 0) != Recomputable || !seen.insert(value)) continue;
-    recipe.push_back(value);
-    for (Instruction* operand : value->values()) values.push_back(operand);
-  }
-  std::sort(recipe.begin(), recipe.end(), [&](const Instruction* a, const Instruction* b) {
-    return kernel_.order.timeOf(a) < kernel_.order.timeOf(b);
-  });
-  return recipe;
-}
-
 namespace {
 
 class FootprintFinder {
  public:
-  FootprintFinder(Kernel& kernel, const CopyScope& scope, FixedValues& fixed, const BufferAccess& access)
-      : kernel_(kernel), scope_(scope), fixed_(fixed), block_(access.instruction->block()), footprint_{&access} {}
+  FootprintFinder(Kernel& kernel, const CopyScope& scope, const BufferAccess& access)
+      : kernel_(kernel), scope_(scope), block_(access.instruction->block()), footprint_{&access} {}
 
   Footprint run() && {
     for (const Level& level : footprint_.access->levels) footprint_.indices.push_back(analyse(level.index));
@@ -66,7 +25,7 @@ class FootprintFinder {
 
   bool isFixed(const Symbol& symbol) {
     switch (symbol.kind) {
-    case Symbol::Value: return fixed_.isFixed(symbol.value);
+    case Symbol::Value: return kernel_.isFixed(scope_, symbol.value);
     case Symbol::Iteration: return holdsAccess(symbol.value->asBlock()) && !isInScope(symbol.value->asBlock());
     default: return symbol.kind == Symbol::WorkgroupId;
     }
@@ -107,7 +66,6 @@ class FootprintFinder {
 
   Kernel& kernel_;
   const CopyScope& scope_;
-  FixedValues& fixed_;
   Block* block_;
   Footprint footprint_;
   bool movesInScope_ = false;
@@ -115,8 +73,8 @@ class FootprintFinder {
 
 }  // namespace
 
-Footprint footprintOf(Kernel& kernel, const CopyScope& scope, FixedValues& fixed, const BufferAccess& access) {
-  return FootprintFinder(kernel, scope, fixed, access).run();
+Footprint footprintOf(Kernel& kernel, const CopyScope& scope, const BufferAccess& access) {
+  return FootprintFinder(kernel, scope, access).run();
 }
 
 }  // namespace spvopt::tiling

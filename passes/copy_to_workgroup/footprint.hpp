@@ -4,26 +4,6 @@
 
 namespace spvopt::tiling {
 
-/// Finds the values that are the same for all invocations throughout a scope, and that all of them can have at its
-/// start: either they all computed it before, or it can be computed again from such values.
-class FixedValues {
- public:
-  FixedValues(const Kernel& kernel, const CopyScope& scope)
-      : kernel_(kernel), scope_(scope), known_(kernel.function.module()) {}
-
-  bool isFixed(const Instruction* value) { return classify(value, 0) != Varies; }
-  /// The instructions to copy in order to have these fixed values, each after its operands.
-  std::vector<Instruction*> recipeFor(std::vector<Instruction*> values);
-
- private:
-  enum Kind : std::uint8_t { Varies, AtHand, Recomputable };
-  Kind classify(const Instruction* value, int depth);
-
-  const Kernel& kernel_;
-  const CopyScope& scope_;
-  InstructionMap<Kind> known_;
-};
-
 /// Something that differs between invocations or changes within the scope, and lies between 0 and `maximum`.
 struct Variation {
   Symbol variable;
@@ -53,6 +33,6 @@ struct Footprint {
 /// What estimates take for a loop whose length is only known at run time.
 constexpr std::uint32_t kAssumedTrips = 256;
 
-Footprint footprintOf(Kernel& kernel, const CopyScope& scope, FixedValues& fixed, const BufferAccess& access);
+Footprint footprintOf(Kernel& kernel, const CopyScope& scope, const BufferAccess& access);
 
 }  // namespace spvopt::tiling

@@ -68,6 +68,18 @@ std::span<const BufferAccess> Kernel::accessesIn(Interval interval) const {
   return {firstAfter(interval.first - 1), firstAfter(interval.last)};
 }
 
+std::optional<Rematerialization> Kernel::rematerialize(const CopyScope& scope,
+                                                       std::span<Instruction* const> values) const {
+  const Block* start = scope.first->block();
+  const auto isAvailable = [&](const Instruction& value) {
+    return order.timeOf(&value) < scope.interval.first && uniformity.isUniformAt(&value, start) &&
+           (uniformity.isEnteredTogether(start) || uniformity.isUniformBlock(value.block()));
+  };
+  // A uniform load reads memory that does not change.
+  const auto isStable = [&](const Instruction& load) { return uniformity.isUniformAt(&load, load.block()); };
+  return Rematerialization::find(values, {isAvailable, isStable});
+}
+
 bool Kernel::isInOuterContinue(const Block* block) const {
   const Block* loop = flow->enclosingLoop(block);
   return loop && (flow->isInContinueConstruct(loop) || flow->position(block) >= flow->position(loop->continueTarget()));

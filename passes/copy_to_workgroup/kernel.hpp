@@ -2,6 +2,7 @@
 
 #include "analysis/affine.hpp"
 #include "analysis/uniformity.hpp"
+#include "edit/rematerialization.hpp"
 #include "passes/copy_to_workgroup/access_order.hpp"
 #include "passes/copy_to_workgroup/buffer_access.hpp"
 
@@ -24,7 +25,13 @@ class Kernel {
   bool isIn(const CopyScope& scope, const Instruction* value) const {
     return scope.interval.contains(order.timeOf(value));
   }
-  /// Whether it lies in a continue construct of a loop around it. A loop header's own loop does not count.
+  /// Plans how all invocations get `values` at the start of `scope`. Returns nullopt unless each is fixed: the same
+  /// for all invocations throughout the scope.
+  std::optional<Rematerialization> rematerialize(const CopyScope& scope, std::span<Instruction* const> values) const;
+  bool isFixed(const CopyScope& scope, Instruction* value) const {
+    return rematerialize(scope, {&value, 1}).has_value();
+  }
+  /// Whether `block` lies in a continue construct of a loop around it. A loop header's own loop does not count.
   bool isInOuterContinue(const Block* block) const;
 
   bool hasDivergentBranch(Interval interval) const { return holdsAny(divergentBranches_, interval); }

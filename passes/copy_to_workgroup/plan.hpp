@@ -20,8 +20,9 @@ struct Tile {
   bool hasUniformProbe = false;
   /// It slides, and its probe loads from buffers. So that only runs until some invocation has wanted the tile once.
   bool hasCostlyProbe = false;
-  /// What must be computed again in order to find it in its buffer.
-  std::vector<Instruction*> recipe;
+  /// The values that locate the tile in its buffer, and how a copy computes them.
+  std::vector<Instruction*> fixedValues;
+  Rematerialization rematerialization;
   /// Its place in the Budget. Tiles of different scopes may have the same.
   std::size_t storage = 0;
 

@@ -34,7 +34,7 @@ class ProbeSlice {
     }
     ProbeTraits traits{followBranches() ? ProbeKind::Uniform : ProbeKind::Divergent, {}};
     while (!pending_.empty()) {
-      const Instruction* value = pending_.back();
+      Instruction* value = pending_.back();
       pending_.pop_back();
       if (!canRunAhead(*value)) return {ProbeKind::Impossible, {}};
       if (value->is(Op::Load) && isBufferClass(value->operand(0)->type()->storageClass()))
@@ -62,13 +62,13 @@ class ProbeSlice {
     return isUniform;
   }
 
-  void need(const Instruction* value) {
+  void need(Instruction* value) {
     if (kernel_.isIn(scope_, value) && needed_.insert(value)) pending_.push_back(value);
   }
 
   void needOperands(const Instruction& value) {
     if (!value.is(Op::Phi)) {
-      for (const Instruction* operand : value.values()) need(operand);
+      for (Instruction* operand : value.values()) need(operand);
       return;
     }
     for (std::uint32_t i = 0; i < value.operandCount(); i += 2) {
@@ -89,7 +89,7 @@ class ProbeSlice {
   InstructionSet stops_;
   InstructionSet passed_;
   InstructionSet needed_;
-  std::vector<const Instruction*> pending_;
+  std::vector<Instruction*> pending_;
 };
 
 /// A clone of some blocks, without their effects, on its way into the function.

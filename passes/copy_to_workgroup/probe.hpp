@@ -20,7 +20,7 @@ enum class ProbeKind : std::uint8_t {
 struct ProbeTraits {
   ProbeKind kind;
   /// The loads from buffers that its branches depend on.
-  std::vector<const Instruction*> loads;
+  std::vector<Instruction*> loads;
 };
 
 /// For a region of a physical pointer, this also covers the probe that finds each element.

@@ -70,7 +70,6 @@ class ScopePlanner {
         scope_(scope),
         budget_(budget),
         options_(options),
-        fixed_(kernel, scope),
         refused_(kernel.function.module()),
         writtenRoots_(kernel.function.module()) {}
 
@@ -104,7 +103,7 @@ class ScopePlanner {
   }
 
   void addAccess(const BufferAccess& access, const PromotionEngine& engine) {
-    footprints_.push_back(footprintOf(kernel_, scope_, fixed_, access));
+    footprints_.push_back(footprintOf(kernel_, scope_, access));
     const Footprint& footprint = footprints_.back();
     if (footprint.lastIteration) trips_ = std::max(trips_, *footprint.lastIteration + 1.0);
     hasLoads_ |= !access.isStore();
@@ -115,7 +114,7 @@ class ScopePlanner {
     }
     if (!access.isStore()) loads_ += invocations() * footprint.runs * access.scalarCount();
     if (const char* reason = whyNotCopy(kernel_, scope_, access)) return refuse(access, reason);
-    if (!fixed_.isFixed(access.root)) refuse(access, "its pointer is not the same for all invocations");
+    if (!kernel_.isFixed(scope_, access.root)) refuse(access, "its pointer is not the same for all invocations");
   }
 
   void refuse(const BufferAccess& access, const char* reason) {
@@ -283,10 +282,11 @@ class ScopePlanner {
     for (Tile& tile : plan.tiles) {
       const ProbeTraits probe = classifyProbe(kernel_, scope_, tile.region);
       tile.hasUniformProbe = probe.kind == ProbeKind::Uniform && !plan.needsLockstep;
-      tile.hasCostlyProbe = tile.slides && !std::ranges::all_of(probe.loads, [&](const Instruction* load) {
-                              return fixed_.isFixed(load);
+      tile.hasCostlyProbe = tile.slides && !std::ranges::all_of(probe.loads, [&](Instruction* load) {
+                              return kernel_.isFixed(scope_, load);
                             });
-      tile.recipe = fixed_.recipeFor(fixedValuesOf(tile.region));
+      tile.fixedValues = fixedValuesOf(tile.region);
+      tile.rematerialization = kernel_.rematerialize(scope_, tile.fixedValues).value();
       if (probe.kind != ProbeKind::Impossible) continue;
       isComplete = false;
       for (const Region::Member& member : tile.region.members) {
@@ -320,7 +320,6 @@ class ScopePlanner {
   const CopyScope& scope_;
   const Budget& budget_;
   const WorkgroupCopyOptions& options_;
-  FixedValues fixed_;
   std::vector<Footprint> footprints_;
   InstructionSet refused_;
   InstructionSet writtenRoots_;

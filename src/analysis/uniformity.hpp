@@ -10,8 +10,8 @@ namespace spvopt {
 class Uniformity {
  public:
   /// Built-in variables aside, a load from a uniform address is uniform if its memory is read-only, or if it is one of
-  /// `stableLoads`: those whose memory the caller knows that nobody is writing. That set may also name a local variable,
-  /// whose address then counts as uniform.
+  /// `stableLoads`: those whose memory the caller knows that nobody is writing. That set may also name a local
+  /// variable, whose address then counts as uniform.
   Uniformity(const Function& function, const Aliasing& aliasing, const InstructionSet& stableLoads);
 
   /// Whether all invocations run `block` together, or none does: the condition for a barrier.

@@ -12,13 +12,13 @@
 #include "analysis/aliasing.hpp"
 #include "edit/dead_code.hpp"
 #include "edit/logical_copy.hpp"
+#include "edit/rematerialization.hpp"
 #include "ir/effects.hpp"
 #include "passes/passes.hpp"
 #include "passes/storage/blockers.hpp"
 #include "passes/storage/in_place/lifetime.hpp"
 #include "passes/storage/in_place/move_to_target.hpp"
 #include "passes/storage/in_place/visibility.hpp"
-#include "passes/storage/recipe.hpp"
 #include "passes/storage/remarks.hpp"
 
 namespace spvopt {
@@ -105,7 +105,7 @@ class InPlaceRound {
     if (!visibility_.isExclusive(copy.target) && visibility_.mayBeRead(copy.target, budget_)) {
       return "another invocation may store the same result, and then read an intermediate value";
     }
-    const std::optional<Recipe> address = findAddress(copy.target, lifetime);
+    const std::optional<Rematerialization> address = findAddress(copy.target, lifetime);
     if (!address) return "the address of its target is only known later";
 
     remark(local, "is built in its target");
@@ -162,7 +162,7 @@ class InPlaceRound {
   }
 
   // Every path from the start reaches the copy, so what the address needs would have run anyway.
-  std::optional<Recipe> findAddress(const PointerPath& target, const Lifetime& lifetime) const {
+  std::optional<Rematerialization> findAddress(const PointerPath& target, const Lifetime& lifetime) const {
     InstructionSet later(module_);
     for (const Instruction* instruction : lifetime.code) later.insert(instruction);
     const auto isStable = [&](const Instruction& load) {
@@ -173,7 +173,8 @@ class InPlaceRound {
     };
     std::vector<Instruction*> wanted{target.root()};
     wanted.insert(wanted.end(), target.indices().begin(), target.indices().end());
-    return Recipe::find(wanted, {[&](const Instruction& value) { return !later.contains(&value); }, isStable});
+    return Rematerialization::find(wanted,
+                                   {[&](const Instruction& value) { return !later.contains(&value); }, isStable});
   }
 
   void remark(const LocalAggregate& local, const std::string& outcome) const {

@@ -10,7 +10,7 @@ namespace {
 constexpr std::int64_t kLargestOffset = 1 << 30;
 
 bool isInvariant(const LoopScope& scope, Instruction* value) {
-  return !scope.contains(*value) || Recipe::find({&value, 1}, scope.invariants());
+  return !scope.contains(*value) || Rematerialization::find({&value, 1}, scope.invariants());
 }
 
 bool isInvariant(const LoopScope& scope, Symbol symbol) {

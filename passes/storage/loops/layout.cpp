@@ -79,8 +79,8 @@ ElementSet elementsOf(const RegionAccess& access) {
 }
 
 /// The address of the first access with each of its bounded symbols at zero.
-std::optional<Recipe> findOrigin(const RegionAccess& first, const LoopScope& scope) {
-  std::vector<Recipe::Substitution> atZero;
+std::optional<Rematerialization> findOrigin(const RegionAccess& first, const LoopScope& scope) {
+  std::vector<Rematerialization::Substitution> atZero;
   for (const IndexRange& range : first.ranges) {
     for (const BoundedTerm& term : range.terms) {
       if (term.symbol.kind == Symbol::Value) {
@@ -95,7 +95,7 @@ std::optional<Recipe> findOrigin(const RegionAccess& first, const LoopScope& sco
   const PointerPath path(first.instruction->operand(0));
   std::vector<Instruction*> wanted{path.root()};
   wanted.insert(wanted.end(), path.indices().begin(), path.indices().end());
-  return Recipe::find(wanted, scope.invariants(), atZero);
+  return Rematerialization::find(wanted, scope.invariants(), atZero);
 }
 
 }  // namespace

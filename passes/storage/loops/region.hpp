@@ -53,7 +53,7 @@ struct LoopRegion {
   std::vector<Axis> axes;
   std::uint32_t elementCount = 1;
   /// Computes a root and its indices. With `originOffsets` added, they lead to slot 0.
-  std::optional<Recipe> origin;
+  std::optional<Rematerialization> origin;
   std::vector<std::int64_t> originOffsets;
 
   Copy in;

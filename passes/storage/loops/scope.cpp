@@ -56,12 +56,12 @@ void LoopScope::findEntryTest() {
 
   const ExitTest* counting = countingTest(loop_);
   if (!counting || counting->block != block || counting->passCount() == 0) {
-    std::vector<Recipe::Substitution> firstTrip;
+    std::vector<Rematerialization::Substitution> firstTrip;
     for (const Instruction* phi : edges.header->phis()) {
       firstTrip.push_back({phi, phi->operand(phi->operand(1) == loop_.entry ? 0 : 2)});
     }
     Instruction* condition = branch->operand(0);
-    edges.entryTest = Recipe::find({&condition, 1}, invariants_, firstTrip);
+    edges.entryTest = Rematerialization::find({&condition, 1}, invariants_, firstTrip);
     if (!edges.entryTest) return;
   }
   testBlock_ = block;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "analysis/aliasing.hpp"
+#include "edit/rematerialization.hpp"
 #include "passes/storage/counted_loops.hpp"
-#include "passes/storage/recipe.hpp"
 
 namespace spvopt {
 
@@ -33,7 +33,7 @@ struct LoopEdges {
   std::vector<Block*> breaks;
   std::vector<Instruction*> returns;
   /// Computes the condition of the loop's first test before the loop. Absent if that is not needed or not possible.
-  std::optional<Recipe> entryTest;
+  std::optional<Rematerialization> entryTest;
   bool entersIfTrue = true;
 };
 
@@ -49,7 +49,7 @@ class LoopScope {
 
   bool contains(const Instruction& value) const { return flow.contains(edges.header, value.block()); }
   /// For values that are the same in all trips, and so can be computed before or after the loop.
-  const Recipe::Rules& invariants() const { return invariants_; }
+  const Rematerialization::Rules& invariants() const { return invariants_; }
   Sweep sweepOf(Block* block) const { return {flow, indices, block, edges.header, edges.returns}; }
   Certainty certaintyOf(const Block* block) const;
   /// Whether it runs in each trip that is not the last.
@@ -69,7 +69,7 @@ class LoopScope {
   bool isStable(const Instruction& load) const;
 
   const Loop& loop_;
-  Recipe::Rules invariants_;
+  Rematerialization::Rules invariants_;
   /// The block whose exit the first trip is known not to take, or known to take just when edges.entryTest fails.
   Block* testBlock_ = nullptr;
   /// The last block before all other ends of a trip.

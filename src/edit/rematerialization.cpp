@@ -1,4 +1,4 @@
-#include "passes/storage/recipe.hpp"
+#include "edit/rematerialization.hpp"
 
 #include "edit/builder.hpp"
 #include "edit/ssa_values.hpp"
@@ -8,15 +8,15 @@
 namespace spvopt {
 namespace {
 
-/// Also bounds the depth of the search.
-constexpr std::size_t kMostSteps = 48;
+/// This limit on the instructions for one wanted value also bounds the depth of the recursion.
+constexpr std::size_t kMaxSteps = 48;
 
-/// A driver may round two copies of a float operation differently, and then they would disagree about an address.
-bool isReproducible(const Instruction& value) {
+bool isRepeatable(const Instruction& value) {
+  if (value.is(Op::Load)) return isMovableLoad(value);
   return isMergeable(value) && (!value.type()->scalarType()->is(Op::TypeFloat) || value.is(Op::CompositeExtract));
 }
 
-bool isHarmlessItself(const Instruction& value) {
+bool isSafeAnywhere(const Instruction& value) {
   if (!value.is(Op::Load) && !value.isAccessChain()) return isSpeculatable(value);
   for (const Instruction* index : value.values(1)) {
     if (!isConstant(index)) return false;
@@ -27,35 +27,40 @@ bool isHarmlessItself(const Instruction& value) {
 
 }  // namespace
 
-class Recipe::Finder {
+class Rematerialization::Finder {
  public:
   Finder(const Rules& rules, std::span<const Substitution> substitutions, std::vector<Step>& steps)
       : rules_(rules), substitutions_(substitutions), steps_(steps) {}
 
-  std::optional<Ingredient> find(Instruction* value) {
-    if (!value->block() || rules_.isAvailable(*value)) return Ingredient{value};
+  std::optional<Input> findWanted(Instruction* value) {
+    visited_ = 0;
+    return find(value);
+  }
+
+ private:
+  std::optional<Input> find(Instruction* value) {
+    if (!value->block() || rules_.isAvailable(*value)) return Input{value};
     for (std::uint32_t i = 0; i < steps_.size(); ++i) {
-      if (steps_[i].original == value) return Ingredient{{}, i};
+      if (steps_[i].original == value) return Input{{}, i};
     }
-    if (++visited_ > kMostSteps) return std::nullopt;
+    if (++visited_ > kMaxSteps) return std::nullopt;
     for (const auto& [substituted, replacement] : substitutions_) {
       if (substituted == value) return replacement ? find(replacement) : add({.original = value, .isZero = true});
     }
-    if (value->is(Op::Load) ? !isMovableLoad(*value) : !isReproducible(*value)) return std::nullopt;
+    if (!isRepeatable(*value)) return std::nullopt;
 
-    Step step{.original = value, .isHarmless = isHarmlessItself(*value)};
+    Step step{.original = value, .isHoistable = isSafeAnywhere(*value)};
     for (const Operand& operand : value->operands()) {
-      const std::optional<Ingredient> found = operand.isLiteral() ? Ingredient{operand} : find(operand.value());
+      const std::optional<Input> found = operand.isLiteral() ? Input{operand} : find(operand.value());
       if (!found) return std::nullopt;
-      step.isHarmless &= found->step == kNoStep || steps_[found->step].isHarmless;
+      step.isHoistable &= found->step == kNoStep || steps_[found->step].isHoistable;
       step.operands.push_back(*found);
     }
     if (value->is(Op::Load) && !rules_.isStable(*value)) return std::nullopt;
     return add(std::move(step));
   }
 
- private:
-  Ingredient add(Step step) {
+  Input add(Step step) {
     steps_.push_back(std::move(step));
     return {{}, static_cast<std::uint32_t>(steps_.size() - 1)};
   }
@@ -66,23 +71,23 @@ class Recipe::Finder {
   std::size_t visited_ = 0;
 };
 
-std::optional<Recipe> Recipe::find(std::span<Instruction* const> wanted, const Rules& rules,
-                                   std::span<const Substitution> substitutions) {
-  Recipe recipe;
-  Finder finder(rules, substitutions, recipe.steps_);
+std::optional<Rematerialization> Rematerialization::find(std::span<Instruction* const> wanted, const Rules& rules,
+                                                         std::span<const Substitution> substitutions) {
+  Rematerialization plan;
+  Finder finder(rules, substitutions, plan.steps_);
   for (Instruction* value : wanted) {
-    const std::optional<Ingredient> found = finder.find(value);
+    const std::optional<Input> found = finder.findWanted(value);
     if (!found) return std::nullopt;
-    recipe.results_.push_back(*found);
+    plan.results_.push_back(*found);
   }
-  return recipe;
+  return plan;
 }
 
-std::vector<Instruction*> Recipe::emitSteps(Instruction* position, bool onlyHarmless) const {
+std::vector<Instruction*> Rematerialization::emitSteps(Instruction* position, bool onlyHoistable) const {
   Builder builder(position);
   std::vector<Instruction*> values;
   for (const Step& step : steps_) {
-    if (step.hoisted || (onlyHarmless && !step.isHarmless)) {
+    if (step.hoisted || (onlyHoistable && !step.isHoistable)) {
       values.push_back(step.hoisted);
     } else if (step.isZero) {
       values.push_back(nullConstant(builder.module(), step.original->type()));
@@ -96,12 +101,12 @@ std::vector<Instruction*> Recipe::emitSteps(Instruction* position, bool onlyHarm
   return values;
 }
 
-void Recipe::hoist(Instruction* position) {
+void Rematerialization::hoist(Instruction* position) {
   const std::vector<Instruction*> values = emitSteps(position, true);
   for (std::size_t i = 0; i < steps_.size(); ++i) steps_[i].hoisted = values[i];
 }
 
-std::vector<Instruction*> Recipe::emit(Instruction* position) const {
+std::vector<Instruction*> Rematerialization::emit(Instruction* position) const {
   const std::vector<Instruction*> values = emitSteps(position, false);
   std::vector<Instruction*> results;
   results.reserve(results_.size());
