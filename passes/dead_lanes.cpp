@@ -1,4 +1,4 @@
-// Removes the work for vector lanes and aggregate members that nothing reads.
+// Demanded-elements analysis: removes the work for vector lanes and aggregate members that nothing reads.
 //
 // Dead-code elimination sees a composite as one value, and folding cannot look through phis or arithmetic. This pass
 // tracks liveness by lane, from the effects backward, and cuts the uses that feed only dead lanes.
@@ -21,41 +21,43 @@ namespace {
 /// A bit for each lane or member. A value that has none, or too many, is live as a whole or not at all.
 using LaneMask = std::uint32_t;
 constexpr LaneMask kAllLanes = ~LaneMask{0};
-constexpr std::uint32_t kMostLanes = 32;
-constexpr int kLongestSearch = 16;
+constexpr std::uint32_t kMaxLanes = 32;
+constexpr int kMaxSearchSteps = 16;
 
 bool hasLanes(const Instruction* value) {
-  return value->type()->memberCount() > 0 && value->type()->memberCount() <= kMostLanes && value->type()->allowsPhi();
+  return value->type()->memberCount() > 0 && value->type()->memberCount() <= kMaxLanes && value->type()->allowsPhi();
 }
 
-LaneMask laneBit(std::uint32_t lane) { return lane < kMostLanes ? LaneMask{1} << lane : kAllLanes; }
+LaneMask laneBit(std::uint32_t lane) { return lane < kMaxLanes ? LaneMask{1} << lane : kAllLanes; }
 
-/// Whether it puts a composite together in a way that could leave a part unread.
-bool assembles(const Instruction* value) {
+/// Whether `value` builds a composite from parts in a way that could leave a part unread.
+bool buildsComposite(const Instruction* value) {
   if (!hasLanes(value)) return false;
   return value->type()->isVector() ? fold::movesLanes(*value) : value->is(Op::CompositeInsert, Op::CompositeConstruct);
 }
 
+/// Whether each lane of `value` depends only on the same lane of its vector operands.
 bool keepsLanes(const Instruction& value) {
   return value.is(Op::Phi, Op::CopyObject, Op::VectorTimesScalar) || isLaneWise(value);
 }
 
-/// Whether an unread lane of it may leave unread a lane that was put together. A long search answers yes.
-bool mayStemFromAssembly(const Instruction* value, int& stepsLeft) {
+/// Whether the lanes of `value` may be those of a composite that was built from parts. A long search answers yes.
+bool mayComeFromParts(const Instruction* value, int& stepsLeft) {
   if (!value->block() || !hasLanes(value)) return false;
-  if (--stepsLeft < 0 || assembles(value)) return true;
-  if (value->is(Op::VectorTimesMatrix, Op::MatrixTimesMatrix)) return mayStemFromAssembly(value->operand(1), stepsLeft);
+  if (--stepsLeft < 0 || buildsComposite(value)) return true;
+  if (value->is(Op::VectorTimesMatrix, Op::MatrixTimesMatrix)) return mayComeFromParts(value->operand(1), stepsLeft);
   if (!keepsLanes(*value)) return false;
   for (const Instruction* operand : value->values()) {
-    if (mayStemFromAssembly(operand, stepsLeft)) return true;
+    if (mayComeFromParts(operand, stepsLeft)) return true;
   }
   return false;
 }
 
-bool mayDropAssembledLanes(const Instruction& user) {
+/// Most functions have no such user, and are spared the analysis.
+bool mayLeavePartsUnread(const Instruction& user) {
   if (!user.is(Op::CompositeExtract, Op::CompositeInsert, Op::VectorShuffle)) return false;
   for (const Instruction* value : user.values(user.is(Op::CompositeInsert) ? 1 : 0)) {
-    if (int stepsLeft = kLongestSearch; mayStemFromAssembly(value, stepsLeft)) return true;
+    if (int stepsLeft = kMaxSearchSteps; mayComeFromParts(value, stepsLeft)) return true;
   }
   return false;
 }
@@ -65,16 +67,16 @@ class DeadLanes {
   explicit DeadLanes(Function& function) : function_(function), live_(function.module()) {}
 
   bool run() {
-    bool mayDropLanes = false;
+    bool isWorthAnalyzing = false;
     forEachInstruction(function_, [&](Instruction* instruction) {
-      mayDropLanes = mayDropLanes || mayDropAssembledLanes(*instruction);
+      isWorthAnalyzing = isWorthAnalyzing || mayLeavePartsUnread(*instruction);
     });
-    if (!mayDropLanes) return false;
+    if (!isWorthAnalyzing) return false;
 
-    std::vector<Instruction*> assemblers;
+    std::vector<Instruction*> composites;
     worklist_.reserve(function_.instructionCount());
     forEachInstruction(function_, [&](Instruction* instruction) {
-      if (assembles(instruction)) assemblers.push_back(instruction);
+      if (buildsComposite(instruction)) composites.push_back(instruction);
       if (!isDeletable(*instruction)) demand(instruction, kAllLanes);
     });
     while (!worklist_.empty()) {
@@ -84,8 +86,8 @@ class DeadLanes {
     }
 
     bool changed = false;
-    for (Instruction* instruction : assemblers) changed |= cutDeadOperands(instruction);
-    for (Instruction* instruction : assemblers) changed |= bypassIfIdle(instruction);
+    for (Instruction* instruction : composites) changed |= undefineDeadOperands(instruction);
+    for (Instruction* instruction : composites) changed |= bypassIfRedundant(instruction);
     return changed;
   }
 
@@ -102,7 +104,7 @@ class DeadLanes {
   void demandOperands(const Instruction& user, LaneMask lanes) {
     if (user.is(Op::CompositeExtract)) {
       demand(user.operand(0), laneBit(user.literal(1)));
-    } else if (assembles(&user)) {
+    } else if (buildsComposite(&user)) {
       demandParts(user, lanes);
     } else if (user.is(Op::VectorTimesMatrix, Op::MatrixTimesMatrix)) {
       demand(user.operand(0), kAllLanes);
@@ -129,7 +131,7 @@ class DeadLanes {
     }
   }
 
-  bool cutDeadOperands(Instruction* user) {
+  bool undefineDeadOperands(Instruction* user) {
     if (!live_.contains(user)) return false;
     bool changed = false;
     for (std::uint32_t i = 0; i < user->operandCount() && !user->operands()[i].isLiteral(); ++i) {
@@ -141,8 +143,8 @@ class DeadLanes {
     return changed;
   }
 
-  /// An insert or a shuffle that moves none of its live lanes is the value that it started from.
-  bool bypassIfIdle(Instruction* user) {
+  /// An insert or a shuffle that moves none of its live lanes is replaced by the value that it starts from.
+  bool bypassIfRedundant(Instruction* user) {
     const LaneMask lanes = live_.get(user);
     if (lanes == 0 || user->is(Op::CompositeConstruct)) return false;
     Instruction* base = user->operand(user->is(Op::CompositeInsert) ? 1 : 0);

@@ -1,4 +1,4 @@
-// Moves runs of lanes with one instruction where a construct takes them one by one.
+// Shuffle formation: a peephole pass that replaces a run of extracts in a construct by one shuffle or transpose.
 //
 // Folding never adds an instruction, so it cannot trade three extracts for one shuffle: that only pays if nothing else
 // uses them. Front ends write mat3(m), vec4(v.xyz, s) and even transposes that way.
@@ -20,45 +20,43 @@
 namespace spvopt {
 namespace {
 
-std::optional<ExtractedLane> plainLane(const Operand& part) {
+std::optional<ExtractedLane> undecoratedLane(const Operand& part) {
   return part.isLiteral() || part.value()->isDecorated() ? std::nullopt : extractedLane(*part.value());
 }
 
-/// The first parts, as far as they are lanes of one vector.
+/// Returns the longest prefix of `parts` that are lanes of one vector.
 std::vector<ExtractedLane> leadingRun(Operands parts) {
   std::vector<ExtractedLane> run;
   for (const Operand& part : parts) {
-    const std::optional<ExtractedLane> lane = plainLane(part);
+    const std::optional<ExtractedLane> lane = undecoratedLane(part);
     if (!lane || (!run.empty() && !std::ranges::equal(lane->source, run[0].source))) break;
     run.push_back(*lane);
   }
   return run;
 }
 
-bool isWholeVector(std::span<const ExtractedLane> run) {
-  std::uint32_t next = 0;
-  return std::ranges::all_of(run, [&](const ExtractedLane& lane) { return lane.index == next++; }) &&
-         next == run[0].vectorType->laneCount();
+bool needsShuffle(std::span<const ExtractedLane> run) {
+  return wholeVectorPrefix(run, &ExtractedLane::position) != run.size();
 }
 
 Instruction* emitRun(Builder builder, std::span<const ExtractedLane> run) {
   const ExtractedLane& first = run[0];
   Instruction* vector =
       first.isNested() ? builder.emit(Op::CompositeExtract, first.vectorType, first.source) : first.source[0].value();
-  if (isWholeVector(run)) return vector;
+  if (!needsShuffle(run)) return vector;
   std::vector<Operand> operands{vector, vector};
   for (const ExtractedLane& lane : run) operands.emplace_back(Literal(lane.index));
   Type* type = vectorType(builder.module(), first.vectorType->member(), static_cast<std::uint32_t>(run.size()));
   return builder.emit(Op::VectorShuffle, type, operands);
 }
 
-bool gather(Instruction* construct, const UserIndex& index, Folder& folder) {
-  constexpr std::uint32_t kMostLanes = 4;
+bool formShuffles(Instruction* construct, const UserIndex& index, Folder& folder) {
+  constexpr std::uint32_t kMaxLanes = 4;
   const Operands old = construct->operands();
-  if (old.size() > kMostLanes) return false;
-  const auto dies = [&](const Operand& part) {
+  if (old.size() > kMaxLanes) return false;
+  const auto hasNoOtherUser = [&](const Operand& part) {
     const auto users = index.users(part.value());
-    return users.size() <= kMostLanes && std::ranges::count(users, construct) == std::ssize(users);
+    return users.size() <= kMaxLanes && std::ranges::count(users, construct) == std::ssize(users);
   };
   std::vector<Operand> parts;
   for (std::size_t i = 0; i < old.size();) {
@@ -66,8 +64,8 @@ bool gather(Instruction* construct, const UserIndex& index, Folder& folder) {
     const Operands extracts = old.subspan(i, run.size());
     int saved = run.size() == old.size() ? 1 : 0;
     for (auto at = extracts.begin(); at != extracts.end(); ++at)
-      saved += dies(*at) && std::find(extracts.begin(), at, *at) == at;
-    if (run.size() > 1 && saved > (run[0].isNested() ? 1 : 0) + (isWholeVector(run) ? 0 : 1)) {
+      saved += hasNoOtherUser(*at) && std::find(extracts.begin(), at, *at) == at;
+    if (run.size() > 1 && saved > (run[0].isNested() ? 1 : 0) + (needsShuffle(run) ? 1 : 0)) {
       parts.emplace_back(emitRun(Builder(construct), run));
       i += run.size();
     } else {
@@ -81,7 +79,7 @@ bool gather(Instruction* construct, const UserIndex& index, Folder& folder) {
   return true;
 }
 
-/// The rows of a matrix, if each of its columns is constructed of one lane from each of them.
+/// Returns the vectors whose transpose `matrix` spells out lane by lane, or none if a transpose would not be shorter.
 std::vector<ExtractedLane> findRows(const Instruction& matrix, const UserIndex& index) {
   std::vector<ExtractedLane> rows;
   const std::uint32_t columns = matrix.operandCount();
@@ -91,7 +89,7 @@ std::vector<ExtractedLane> findRows(const Instruction& matrix, const UserIndex& 
     if (!column->is(Op::CompositeConstruct) || column->isDecorated()) return {};
     if (column->operandCount() != matrix.type()->member()->laneCount() || index.users(column).size() != 1) return {};
     for (std::uint32_t r = 0; r < column->operandCount(); ++r) {
-      const std::optional<ExtractedLane> lane = plainLane(column->operands()[r]);
+      const std::optional<ExtractedLane> lane = undecoratedLane(column->operands()[r]);
       if (!lane || lane->index != c) return {};
       if (c == 0) rows.push_back(*lane);
       if (!std::ranges::equal(lane->source, rows[r].source)) return {};
@@ -103,7 +101,7 @@ std::vector<ExtractedLane> findRows(const Instruction& matrix, const UserIndex& 
 }
 
 /// Slang spells out the transpose of every matrix that it loads.
-bool gatherRows(Instruction* matrix, const UserIndex& index) {
+bool formTranspose(Instruction* matrix, const UserIndex& index) {
   const std::vector<ExtractedLane> rows = findRows(*matrix, index);
   if (rows.empty() || matrix->isDecorated()) return false;
   Builder builder(matrix);
@@ -130,7 +128,7 @@ bool gatherLanes(Function& function, PassContext& /*context*/) {
       // A driver may sum a product with a transposed matrix in another order.
       if (instruction->type()->isMatrix() && !function.module().hasInvariantOutputs()) matrices.push_back(instruction);
       if (instruction->type()->isVector() && std::ranges::any_of(instruction->operands(), [](const Operand& part) {
-            return plainLane(part).has_value();
+            return undecoratedLane(part).has_value();
           })) {
         constructs.push_back(instruction);
       }
@@ -140,8 +138,8 @@ bool gatherLanes(Function& function, PassContext& /*context*/) {
   const UserIndex index(function);
   Folder folder(function.module());
   bool changed = false;
-  for (Instruction* matrix : matrices) changed |= gatherRows(matrix, index);
-  for (Instruction* construct : constructs) changed |= gather(construct, index, folder);
+  for (Instruction* matrix : matrices) changed |= formTranspose(matrix, index);
+  for (Instruction* construct : constructs) changed |= formShuffles(construct, index, folder);
   return changed;
 }
 

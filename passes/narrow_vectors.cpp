@@ -1,4 +1,4 @@
-// Computes with shorter vectors where the last lanes are dropped afterward, if that takes fewer instructions.
+// Vector narrowing: pushes a truncation up through a tree of lane-wise operations, if that takes fewer instructions.
 //
 // A colour or a position often gets a fourth lane only to lose it again.
 //
@@ -17,7 +17,7 @@
 namespace spvopt {
 namespace {
 
-constexpr unsigned kDeepestTree = 5;
+constexpr unsigned kMaxDepth = 5;
 
 /// A use of only the first lanes of a vector.
 struct Truncation {
@@ -32,7 +32,7 @@ bool isArithmetic(const Instruction& value) {
   return (isLaneWise(value) || value.is(Op::VectorTimesScalar)) && value.type()->isVector() && !value.isDecorated();
 }
 
-/// A shuffle that keeps the first lanes, or an insert that replaces the last.
+/// Matches a shuffle that keeps the first lanes, or an insert that replaces the last lane.
 std::optional<Truncation> asTruncation(Instruction* user) {
   if (!user->is(Op::VectorShuffle, Op::CompositeInsert) || user->isDecorated()) return std::nullopt;
   const bool inserts = user->is(Op::CompositeInsert);
@@ -47,25 +47,25 @@ std::optional<Truncation> asTruncation(Instruction* user) {
   return truncation;
 }
 
-/// Makes the first lanes of the values in one tree of operations.
+/// Rebuilds the expression tree under one truncation with shorter vectors.
 class Narrower {
  public:
   Narrower(const UserIndex& index, Folder& folder, const Truncation& root)
       : index_(index), folder_(folder), builder_(root.user), lanes_(root.lanes) {}
 
-  /// The instructions that it adds, less those that it frees.
+  /// Returns how many instructions narrow() would add, less those that would become dead.
   int cost(const Instruction* vector, unsigned depth = 0) const {
     if (isConstant(vector) || vector->is(Op::Undef)) return 0;
     if (vector->is(Op::CompositeConstruct) && vector->operand(0)->type()->laneCount() == lanes_)
-      return dies(vector) ? -1 : 0;
-    if (vector->is(Op::CompositeConstruct, Op::VectorShuffle) && dies(vector)) return 0;
-    return std::min(1, costOfRedoing(vector, depth));
+      return hasOneUser(vector) ? -1 : 0;
+    if (vector->is(Op::CompositeConstruct, Op::VectorShuffle) && hasOneUser(vector)) return 0;
+    return std::min(1, costOfRebuilding(vector, depth));
   }
 
   Instruction* narrow(Instruction* vector, unsigned depth = 0) {
-    const bool redo = costOfRedoing(vector, depth) < 1;
+    const bool rebuilds = costOfRebuilding(vector, depth) < 1;
     std::vector<Operand> operands;
-    if (redo) {
+    if (rebuilds) {
       for (const Operand& operand : vector->operands()) {
         const bool isVector = !operand.isLiteral() && operand.value()->type()->isVector();
         operands.push_back(isVector ? narrow(operand.value(), depth + 1) : operand);
@@ -75,21 +75,21 @@ class Narrower {
       for (std::uint32_t i = 0; i < lanes_; ++i) operands.emplace_back(Literal(i));
     }
     Type* type = vectorType(builder_.module(), vector->type()->member(), lanes_);
-    Instruction* narrowed = builder_.emit(redo ? vector->op() : Op::VectorShuffle, type, operands);
+    Instruction* narrowed = builder_.emit(rebuilds ? vector->op() : Op::VectorShuffle, type, operands);
     Instruction* folded = folder_.simplify(narrowed);
     return folded ? folded : narrowed;
   }
 
  private:
-  /// Whether it has one user, which may name it twice.
-  bool dies(const Instruction* value) const {
+  /// The one user may name the value twice.
+  bool hasOneUser(const Instruction* value) const {
     const auto users = index_.users(value);
     return !users.empty() && users.front() == users.back();
   }
 
-  int costOfRedoing(const Instruction* operation, unsigned depth) const {
+  int costOfRebuilding(const Instruction* operation, unsigned depth) const {
     // The new operations stand at the root, so one from another block might move into a loop.
-    if (depth == kDeepestTree || !isArithmetic(*operation) || !dies(operation) ||
+    if (depth == kMaxDepth || !isArithmetic(*operation) || !hasOneUser(operation) ||
         operation->block() != builder_.block())
       return 1;
     int total = 0;

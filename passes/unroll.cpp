@@ -18,19 +18,32 @@
 namespace spvopt {
 namespace {
 
-/// The instructions that one loop, and all loops of a function in one go, may turn into.
-constexpr std::uint64_t kLargestLoop = 1 << 16;
-constexpr std::uint64_t kLargestGrowth = 1 << 18;
-/// The same for a loop whose copies keep their own exits or loops. Little folds away in those, so a large one is
-/// better left, with its hint, to the driver.
-constexpr std::uint64_t kLargestBranchyLoop = 256;
+/// These bound the instructions that one run of the pass adds for one loop, and for all loops of a function.
+constexpr std::uint64_t kMaxLoopGrowth = 1 << 16;
+constexpr std::uint64_t kMaxFunctionGrowth = 1 << 18;
+/// Little folds away in copies that keep their own exits or loops, so a large loop of that kind is better left, with
+/// its hint, to the driver.
+constexpr std::uint64_t kMaxBranchingLoopGrowth = 256;
 
-struct Plan {
+/// A loop, and the exit test that fails first.
+struct CountedLoop {
   Block* header;
   Instruction* test;
   bool staysIfTrue;
+  /// How often the test passes before it fails.
   std::uint64_t passes;
 };
+
+std::optional<CountedLoop> asCountedLoop(const ControlFlow& flow, Block* header) {
+  std::optional<CountedLoop> earliest;
+  for (const ExitTest& test : analyzeLoop(flow, header).exitTests) {
+    const std::optional<std::uint64_t> passes = test.passCount();
+    if (!passes || (earliest && earliest->passes <= *passes)) continue;
+    Instruction* branch = test.block->terminator();
+    earliest = {header, branch, branch->operand(1) == test.stay, *passes};
+  }
+  return earliest;
+}
 
 std::uint64_t sizeOf(Blocks blocks) {
   std::uint64_t size = 0;
@@ -40,7 +53,7 @@ std::uint64_t sizeOf(Blocks blocks) {
   return size;
 }
 
-bool isBranchy(const ControlFlow& flow, const Block* header) {
+bool hasOtherExitsOrLoops(const ControlFlow& flow, const Block* header) {
   for (const Block* block : flow.construct(header).subspan(1)) {
     const bool leavesFunction =
         !block->terminator()->is(Op::Branch, Op::BranchConditional, Op::Switch, Op::Unreachable);
@@ -50,7 +63,7 @@ bool isBranchy(const ControlFlow& flow, const Block* header) {
 }
 
 /// Whether every value of the loop can be carried to a use after it.
-bool canLeave(Blocks loop) {
+bool canValuesLeave(Blocks loop) {
   for (const Block* block : loop) {
     for (const Instruction* value : block->instructions()) {
       if (!isRepairable(*value) && !value->type()->containsStorageOnly()) return false;
@@ -59,88 +72,83 @@ bool canLeave(Blocks loop) {
   return true;
 }
 
-std::optional<Plan> planLoop(const ControlFlow& flow, Block* header, const PassOptions& options) {
+std::optional<CountedLoop> chooseLoop(const ControlFlow& flow, Block* header, const PassOptions& options) {
   if (hasBit(header->control(), LoopControl::DontUnroll)) return std::nullopt;
   const bool isHinted = hasBit(header->control(), LoopControl::Unroll) && !options.optimizeForSize;
-  std::optional<Plan> best;
-  for (const ExitTest& test : analyzeLoop(flow, header).exitTests) {
-    const std::optional<std::uint64_t> passes = test.passCount();
-    if (!passes || (best && best->passes <= *passes)) continue;
-    // Without a hint, only where no code is doubled but that of a test at the top.
-    if (!isHinted && *passes > (test.block == header && test.stay != header ? 1 : 0)) continue;
-    Instruction* branch = test.block->terminator();
-    best = {header, branch, branch->operand(1) == test.stay, *passes};
-  }
-  return best && canAbsorbContinueConstruct(flow, header) ? best : std::nullopt;
+  const std::optional<CountedLoop> loop = asCountedLoop(flow, header);
+  if (!loop) return std::nullopt;
+  // Without a hint, a loop is unrolled only if that doubles no code but a test at its top.
+  const bool testsAtTop =
+      loop->test == header->terminator() && loop->test->operand(loop->staysIfTrue ? 1 : 2) != header;
+  if (!isHinted && loop->passes > (testsAtTop ? 1 : 0)) return std::nullopt;
+  return canAbsorbContinueConstruct(flow, header) ? loop : std::nullopt;
 }
 
 /// Folding may show a driver a bound that the source hid from it, and some then try to unroll billions of trips.
-bool dropHopelessHints(const Function& function) {
+bool dropHintsOfHugeLoops(const Function& function) {
   const auto flow = controlFlowOf(function);
   bool changed = false;
   for (Block* header : flow->blocks()) {
     if (!header->isLoopHeader() || !hasBit(header->control(), LoopControl::Unroll)) continue;
-    std::optional<std::uint64_t> fewest;
-    for (const ExitTest& test : analyzeLoop(*flow, header).exitTests) {
-      if (const auto passes = test.passCount(); passes && (!fewest || passes < fewest)) fewest = passes;
-    }
-    if (fewest.value_or(0) <= kLargestLoop) continue;
+    const std::optional<CountedLoop> loop = asCountedLoop(*flow, header);
+    if (!loop || loop->passes <= kMaxLoopGrowth) continue;
     header->setOperand(0, Literal(header->control() & ~Literal(LoopControl::Unroll).word));
     changed = true;
   }
   return changed;
 }
 
-/// Takes no loop around another that it takes: the next run of the pass does.
-std::vector<Plan> planLoops(const Function& function, const PassOptions& options) {
+/// Inner loops come first. A loop around a chosen one is left to the next run of the pass.
+std::vector<CountedLoop> chooseLoops(const Function& function, const PassOptions& options) {
   const auto flow = controlFlowOf(function);
-  std::vector<Plan> plans;
+  std::vector<CountedLoop> loops;
   std::uint64_t growth = 0;
   for (auto at = flow->blocks().rbegin(); at != flow->blocks().rend(); ++at) {
     Block* header = *at;
-    if (!header->isLoopHeader() || (!plans.empty() && flow->contains(header, plans.back().header))) continue;
-    const std::optional<Plan> plan = planLoop(*flow, header, options);
-    if (!plan || plan->passes > kLargestLoop) continue;
-    const std::uint64_t added = plan->passes * sizeOf(flow->construct(header));
-    if (added > kLargestLoop || growth + added > kLargestGrowth || !canLeave(flow->construct(header))) continue;
-    if (plan->passes > 1 && added > kLargestBranchyLoop && isBranchy(*flow, header)) continue;
+    if (!header->isLoopHeader() || (!loops.empty() && flow->contains(header, loops.back().header))) continue;
+    const std::optional<CountedLoop> loop = chooseLoop(*flow, header, options);
+    if (!loop || loop->passes > kMaxLoopGrowth) continue;
+    const std::uint64_t added = loop->passes * sizeOf(flow->construct(header));
+    if (added > kMaxLoopGrowth || growth + added > kMaxFunctionGrowth || !canValuesLeave(flow->construct(header)))
+      continue;
+    if (loop->passes > 1 && added > kMaxBranchingLoopGrowth && hasOtherExitsOrLoops(*flow, header)) continue;
     growth += added;
-    plans.push_back(*plan);
+    loops.push_back(*loop);
   }
-  if (plans.empty() || !isRepairable(flow->blocks())) return {};
-  for (const Plan& plan : plans) absorbContinueConstruct(*flow, plan.header);
-  return plans;
+  if (loops.empty() || !isRepairable(flow->blocks())) return {};
+  for (const CountedLoop& loop : loops) absorbContinueConstruct(*flow, loop.header);
+  return loops;
 }
 
 class Unroller {
  public:
-  Unroller(const ControlFlow& flow, const Plan& plan, std::vector<Redefinition>& redefinitions)
-      : plan_(plan),
-        function_(*plan.header->function()),
+  Unroller(const ControlFlow& flow, const CountedLoop& loop, std::vector<Redefinition>& redefinitions)
+      : loop_(loop),
+        function_(*loop.header->function()),
         module_(function_.module()),
-        latch_(plan.header->continueTarget()),
+        latch_(loop.header->continueTarget()),
         cloner_(function_),
         redefinitions_(redefinitions) {
-    const Blocks blocks = flow.construct(plan.header);
+    const Blocks blocks = flow.construct(loop.header);
     body_.assign(blocks.begin() + 1, blocks.end());
-    for (Instruction* phi : plan.header->phis()) carried_.push_back({phi, incomingValue(*phi, latch_), nullptr});
-    for (Instruction* phi : plan.header->merge()->phis()) {
+    for (Instruction* phi : loop.header->phis()) carried_.push_back({phi, incomingValue(*phi, latch_), nullptr});
+    for (Instruction* phi : loop.header->merge()->phis()) {
       for (std::uint32_t i = 0; i < phi->operandCount(); i += 2) {
         Block* source = phi->blockOperand(i + 1);
-        if (flow.contains(plan.header, source)) exits_.push_back({phi, phi->operand(i), source});
+        if (flow.contains(loop.header, source)) exits_.push_back({phi, phi->operand(i), source});
       }
     }
   }
 
   void run() {
     Block* end = latch_;
-    for (std::uint64_t trip = 1; trip <= plan_.passes; ++trip) end = appendTrip(end, trip < plan_.passes);
-    decide(plan_.test, plan_.passes > 0);
+    for (std::uint64_t trip = 1; trip <= loop_.passes; ++trip) end = appendTrip(end, trip < loop_.passes);
+    fixOutcome(loop_.test, loop_.passes > 0);
     // The last copy's end cannot be reached, so it can stand as the continue target.
-    module_.rewrite(end->terminator(), Op::Branch, {plan_.header});
-    plan_.header->setMerge(plan_.header->merge(), end);
+    module_.rewrite(end->terminator(), Op::Branch, {loop_.header});
+    loop_.header->setMerge(loop_.header->merge(), end);
     // Controls such as MinIterations are no longer true.
-    module_.rewrite(plan_.header, Op::Label, {});
+    module_.rewrite(loop_.header, Op::Label, {});
     for (const Carried& value : carried_)
       module_.appendOperands(value.phi, {undefValue(module_, value.phi->type()), end});
   }
@@ -157,14 +165,16 @@ class Unroller {
     Block* source;
   };
 
-  void decide(Instruction* test, bool stays) { test->setOperand(0, boolConstant(module_, stays == plan_.staysIfTrue)); }
+  void fixOutcome(Instruction* test, bool stays) {
+    test->setOperand(0, boolConstant(module_, stays == loop_.staysIfTrue));
+  }
 
   /// Returns the end of the new trip.
   Block* appendTrip(Block* previousEnd, bool stays) {
     for (Carried& value : carried_) value.current = cloner_[value.next];
     cloner_.clear();
     Block* start = function_.addBlock();
-    Builder builder = Builder::atEnd(start, plan_.header->terminator()->location());
+    Builder builder = Builder::atEnd(start, loop_.header->terminator()->location());
     for (const Carried& value : carried_) {
       cloner_.map(value.phi, builder.emit(Op::CopyObject, value.phi->type(), {value.current}));
       redefinitions_.push_back({value.phi, cloner_[value.phi]});
@@ -173,7 +183,7 @@ class Unroller {
     builder.branch(cloner_[body_.front()]);
     module_.rewrite(previousEnd->terminator(), Op::Branch, {start});
 
-    decide(cloner_[plan_.test], stays);
+    fixOutcome(cloner_[loop_.test], stays);
     for (const Exit& exit : exits_) module_.appendOperands(exit.phi, {cloner_[exit.value], cloner_[exit.source]});
     for (const Block* block : body_) {
       for (Instruction* value : block->instructions()) {
@@ -183,7 +193,7 @@ class Unroller {
     return cloner_[latch_];
   }
 
-  const Plan& plan_;
+  const CountedLoop& loop_;
   Function& function_;
   Module& module_;
   Block* latch_;
@@ -198,13 +208,13 @@ class Unroller {
 
 bool unrollLoops(Function& function, PassContext& context) {
   if (!function.module().isStructured()) return false;
-  const bool droppedHint = dropHopelessHints(function);
-  const std::vector<Plan> plans = planLoops(function, context.options);
-  if (plans.empty()) return droppedHint;
+  const bool droppedHint = dropHintsOfHugeLoops(function);
+  const std::vector<CountedLoop> loops = chooseLoops(function, context.options);
+  if (loops.empty()) return droppedHint;
   tidyControlFlow(function);
   const auto flow = controlFlowOf(function);
   std::vector<Redefinition> redefinitions;
-  for (const Plan& plan : plans) Unroller(*flow, plan, redefinitions).run();
+  for (const CountedLoop& loop : loops) Unroller(*flow, loop, redefinitions).run();
   foldBranches(function);
   repairSsa(function, redefinitions);
   return true;

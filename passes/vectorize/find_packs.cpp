@@ -1,5 +1,5 @@
-// Finds scalars that do the same work. First come those with the same shape: the same operations on lanes of the same
-// vectors. Then packs grow from the arguments of other packs, and from vectors that are constructed.
+// Finds the packs. The seeds are scalars with the same shape (the same operations on lanes of the same vectors) and the
+// operands of vector constructs. From those, packs grow along use-def chains.
 #include <algorithm>
 
 #include "analysis/lane_wise.hpp"
@@ -44,12 +44,13 @@ bool repeatsWorkOnLanes(const Function& function) {
 }
 
 struct Node {
+  /// A hash of the expression that ignores which lanes it reads and the values of its constants.
   std::uint64_t shape = 0;
   std::uint32_t segment = 0;
-  /// The most candidates on a chain within the segment that ends here. Scalars of equal depth do not depend on each
-  /// other, and neither do two packs both ways.
+  /// The most candidates on a dependence chain that ends here, within the segment. Scalars of equal depth are
+  /// independent, so packs of them cannot form a cycle.
   std::uint32_t depth = 0;
-  bool isFree = false;  ///< A candidate that is in no pack yet.
+  bool isUnpacked = false;  ///< It is a candidate, and in no pack yet.
 };
 
 class PackFinder {
@@ -110,7 +111,7 @@ class PackFinder {
     if (const Node* node = nodes_.find(value)) return node->shape;
     if (isConstant(value)) return 0;
     const std::optional<ExtractedLane> lane = extractedLane(*value);
-    return lane ? lane->sourceHash() : mixHash(1, value->index());
+    return lane ? lane->position().vector : mixHash(1, value->index());
   }
 
   std::uint64_t shapeOfOperation(const Instruction& operation) const {
@@ -126,7 +127,7 @@ class PackFinder {
     for (const Segment& segment : plan_.segments) {
       scalars.clear();
       for (Instruction* member : segment.members) {
-        if (nodes_[member].isFree) scalars.emplace_back(nodes_[member].shape, member);
+        if (nodes_[member].isUnpacked) scalars.emplace_back(nodes_[member].shape, member);
       }
       std::ranges::stable_sort(scalars, {}, [](const auto& scalar) { return scalar.first; });
       for (std::size_t first = 0, last = 0; first < scalars.size(); first = last) {
@@ -139,41 +140,41 @@ class PackFinder {
     }
   }
 
-  bool canJoin(const Instruction* first, const Instruction* other) const {
+  bool canPack(const Instruction* first, const Instruction* other) const {
     const Node* a = nodes_.find(first);
     const Node* b = nodes_.find(other);
-    return a && b && b->isFree && a->segment == b->segment && a->depth == b->depth && other->is(first->op()) &&
+    return a && b && b->isUnpacked && a->segment == b->segment && a->depth == b->depth && other->is(first->op()) &&
            other->glslOp() == first->glslOp() && other->type() == first->type() &&
            other->operandCount() == first->operandCount();
   }
 
   /// Whether the operands of `other` match those of `first` better the other way around.
-  bool isMirrored(const Instruction* first, const Instruction* other) const {
+  bool shouldSwapOperands(const Instruction* first, const Instruction* other) const {
     if (other == first || !isCommutative(*first)) return false;
-    const auto likeness = [&](unsigned i, unsigned j) {
+    const auto similarity = [&](unsigned i, unsigned j) {
       const Instruction* a = first->operand(i);
       const Instruction* b = other->operand(j);
       return (a == b ? 4 : 0) + (shapeOf(a) == shapeOf(b) ? 2 : 0) + (a->is(b->op()) ? 1 : 0);
     };
-    return likeness(0, 1) + likeness(1, 0) > likeness(0, 0) + likeness(1, 1);
+    return similarity(0, 1) + similarity(1, 0) > similarity(0, 0) + similarity(1, 1);
   }
 
   bool tryPack(const Tuple& lanes) {
     const Instruction* first = lanes[0];
     for (const Instruction* lane : lanes) {
-      if (!canJoin(first, lane) || std::ranges::count(lanes, lane) > 1) return false;
+      if (!canPack(first, lane) || std::ranges::count(lanes, lane) > 1) return false;
     }
     const std::uint32_t skipped = firstArgument(*first);
     Arguments arguments;
     for (std::uint32_t i = skipped; i < first->operandCount(); ++i) arguments.push_back({});
     for (const Instruction* lane : lanes) {
-      const bool mirrored = isMirrored(first, lane);
+      const bool swapped = shouldSwapOperands(first, lane);
       for (std::size_t i = 0; i < arguments.size(); ++i) {
-        arguments[i].push_back(lane->operand(mirrored ? 1 - i : skipped + i));
+        arguments[i].push_back(lane->operand(swapped ? 1 - i : skipped + i));
         if (arguments[i].back()->type() != arguments[i][0]->type()) return false;
       }
     }
-    for (const Instruction* lane : lanes) nodes_[lane].isFree = false;
+    for (const Instruction* lane : lanes) nodes_[lane].isUnpacked = false;
     plan_.packs.push_back({lanes, arguments, nodes_[first].segment});
     return true;
   }

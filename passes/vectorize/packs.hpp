@@ -6,18 +6,18 @@ namespace spvopt::vectorize {
 
 /// Two to four scalars, as the lanes of a vector.
 using Tuple = InplaceVector<Instruction*, 4>;
-/// No lane-wise operation has more than three.
+/// No lane-wise operation has more than three arguments.
 using Arguments = InplaceVector<Tuple, 3>;
 
-/// Scalars that one vector instruction can compute, and its arguments.
+/// Isomorphic, independent scalars that one vector instruction can compute, and that instruction's arguments.
 struct Pack {
   Tuple results;
   Arguments arguments;
   std::uint32_t segment;
 };
 
-/// Pure instructions of one block, none of which anything else uses before `end`. They may all move down to there, in
-/// any order that suits their operands.
+/// A scheduling region: pure instructions of one block that no other instruction uses before `end`. They may all move
+/// down to there, in any order that puts definitions before uses.
 struct Segment {
   std::vector<Instruction*> members;
   Instruction* end = nullptr;
@@ -25,13 +25,13 @@ struct Segment {
 
 struct Plan {
   std::vector<Segment> segments;
-  /// No scalar is in two. Joining the scalars of each makes no cycle.
+  /// No scalar is in two packs, and no packs depend on each other in a cycle.
   std::vector<Pack> packs;
-  /// The vectors that are made of scalars today.
+  /// The operands of each OpCompositeConstruct that makes a vector of scalars.
   std::vector<Tuple> constructs;
 };
 
-/// Every pack that can be found, whether it pays or not.
+/// Returns every pack that can be found, whether it pays or not.
 Plan findPacks(const Function& function);
 
 /// Drops the connected groups of packs that would not make the function smaller.

@@ -1,10 +1,14 @@
-// Counts the instructions that packs would save once folding has cleaned up after them. A pack alone seldom pays, as
-// its arguments must be gathered and its results extracted; it is between packs that those cancel.
+// The cost model counts the instructions that packs would save once folding has cleaned up after them. A pack alone
+// seldom pays, as its arguments must be gathered and its results extracted. Those cancel between packs, so each
+// connected group of packs is kept or dropped as a whole.
 #include <algorithm>
+#include <memory_resource>
 #include <numeric>
+#include <unordered_set>
 
 #include "analysis/all_instructions.hpp"
 #include "analysis/lane_wise.hpp"
+#include "ir/bits.hpp"
 #include "ir/constants.hpp"
 #include "passes/vectorize/packs.hpp"
 
@@ -14,131 +18,116 @@ namespace {
 constexpr std::uint32_t kNoPack = 0xFFFFFFFF;
 
 /// A scalar that is, or will be, a lane of a vector.
-struct Home {
-  /// Tells vectors apart; 0 for a scalar that is in none.
-  std::uint64_t vector = 0;
-  bool needsExtract = false;
-  std::uint32_t lane = 0;
-  std::uint32_t laneCount = 0;
-  /// Its own pack, or for an extract one that reads it.
+struct Lane {
+  LanePosition position;
+  /// The vector must first be extracted from a matrix or an aggregate.
+  bool isNested = false;
+  /// The pack that computes the scalar or, for an extract, a pack that reads it.
   std::uint32_t pack = kNoPack;
-  /// Its uses, less those that will read the vector in its place.
+  /// The scalar's uses, less those that will read the vector instead.
   int remainingUses = 0;
 };
 
-class Ledger {
+struct EqualTuples {
+  bool operator()(const Tuple& a, const Tuple& b) const { return std::ranges::equal(a, b); }
+};
+
+struct HashTuple {
+  std::size_t operator()(const Tuple& lanes) const {
+    std::uint64_t hash = 0;
+    for (const Instruction* lane : lanes) hash = mixHash(hash, lane->index());
+    return hash;
+  }
+};
+
+class CostModel {
  public:
-  Ledger(const Function& function, const Plan& plan)
-      : homes_(function.module()),
-        latestGather_(function.module()),
-        group_(plan.packs.size()),
-        saved_(plan.packs.size(), -1) {
-    std::iota(group_.begin(), group_.end(), 0);
-    homes_.reserve(function.instructionCount());
+  CostModel(const Function& function, const Plan& plan)
+      : lanes_(function.module()), parent_(plan.packs.size()), saved_(plan.packs.size(), -1) {
+    std::iota(parent_.begin(), parent_.end(), 0);
+    lanes_.reserve(function.instructionCount());
+    gathered_.reserve(plan.constructs.size() + plan.packs.size() * Arguments::capacity());
     for (std::uint32_t pack = 0; pack < plan.packs.size(); ++pack) {
       const Tuple& results = plan.packs[pack].results;
       for (std::uint32_t i = 0; i < results.size(); ++i)
-        homes_[results[i]] = {pack + 1, false, i, static_cast<std::uint32_t>(results.size()), pack};
+        lanes_[results[i]] = {{pack + 1, i, static_cast<std::uint32_t>(results.size())}, false, pack};
     }
     for (const Tuple& construct : plan.constructs) addConstruct(construct);
     for (std::uint32_t pack = 0; pack < plan.packs.size(); ++pack) addArguments(plan.packs[pack], pack);
 
     forEachUse(function, [&](const Instruction* value) {
-      if (Home* home = homes_.find(value)) ++home->remainingUses;
+      if (Lane* lane = lanes_.find(value)) ++lane->remainingUses;
     });
-    for (const Home& home : homes_.values()) {
-      if (home.remainingUses <= 0) add(home.pack, 1);
+    for (const Lane& lane : lanes_.values()) {
+      if (lane.remainingUses <= 0) addSaving(lane.pack, 1);
     }
   }
 
-  bool pays(const Pack& pack) { return saved_[groupOf(homes_.get(pack.results[0]).pack)] > 0; }
+  bool pays(const Pack& pack) { return saved_[groupOf(lanes_.get(pack.results[0]).pack)] > 0; }
 
  private:
   std::uint32_t groupOf(std::uint32_t pack) {
-    while (group_[pack] != pack) pack = group_[pack] = group_[group_[pack]];
+    while (parent_[pack] != pack) pack = parent_[pack] = parent_[parent_[pack]];
     return pack;
   }
 
-  void add(std::uint32_t pack, int instructions) { saved_[groupOf(pack)] += instructions; }
+  void addSaving(std::uint32_t pack, int instructions) { saved_[groupOf(pack)] += instructions; }
 
-  void join(std::uint32_t a, std::uint32_t b) {
+  void unite(std::uint32_t a, std::uint32_t b) {
     a = groupOf(a);
     b = groupOf(b);
     if (a == b) return;
-    group_[a] = b;
+    parent_[a] = b;
     saved_[b] += saved_[a];
   }
 
-  Home homeOf(const Instruction* scalar) const {
-    if (const Home* home = homes_.find(scalar)) return *home;
+  Lane laneOf(const Instruction* scalar) const {
+    if (const Lane* lane = lanes_.find(scalar)) return *lane;
     const std::optional<ExtractedLane> lane = extractedLane(*scalar);
     if (!lane) return {};
-    return {lane->sourceHash(), lane->isNested(), lane->index, lane->vectorType->laneCount()};
+    return {lane->position(), lane->isNested()};
   }
 
-  void absorb(const Instruction* scalar, std::uint32_t pack) {
-    Home* home = homes_.find(scalar);
-    if (!home) {
-      const Home found = homeOf(scalar);
-      if (found.vector == 0) return;
-      home = &(homes_[scalar] = found);
-      home->pack = pack;
+  /// Notes that `pack` reads the vector that holds `scalar`, and no longer the scalar itself.
+  void replaceUse(const Instruction* scalar, std::uint32_t pack) {
+    Lane* lane = lanes_.find(scalar);
+    if (!lane) {
+      const Lane found = laneOf(scalar);
+      if (found.position.vector == 0) return;
+      lane = &(lanes_[scalar] = found);
+      lane->pack = pack;
     }
-    join(home->pack, pack);
-    --home->remainingUses;
+    unite(lane->pack, pack);
+    --lane->remainingUses;
   }
 
-  /// How many of the first lanes are all the lanes of one vector, in order.
-  std::uint32_t wholePrefix(const Tuple& lanes) const {
-    const Home first = homeOf(lanes[0]);
-    for (std::uint32_t i = 0; i < first.laneCount; ++i) {
-      if (i == lanes.size()) return 0;
-      const Home home = i == 0 ? first : homeOf(lanes[i]);
-      if (home.vector != first.vector || home.lane != i) return 0;
-    }
-    return first.laneCount;
-  }
-
-  /// Whether one shuffle could gather them.
-  bool haveTwoSources(const Tuple& lanes) const {
+  /// Whether one shuffle could gather the lanes.
+  bool fitOneShuffle(const Tuple& lanes) const {
     InplaceVector<std::uint64_t, Tuple::capacity()> sources;
     for (const Instruction* lane : lanes) {
-      const std::uint64_t source = homeOf(lane).vector;
+      const std::uint64_t source = laneOf(lane).position.vector;
       if (source == 0 && !isConstant(lane)) return false;
       if (std::ranges::find(sources, source) == sources.end()) sources.push_back(source);
     }
     return sources.size() <= 2;
   }
 
-  /// Value numbering will share equal gathers. Those that start with one lane are few, and only the latest count.
-  bool isFirstGather(const Tuple& lanes) {
-    constexpr int kLongestSearch = 16;
-    const Instruction* key = *std::ranges::find_if_not(lanes, isConstant);
-    std::uint32_t& latest = latestGather_[key];
-    std::uint32_t at = latest;
-    for (int step = 0; at != 0 && step < kLongestSearch; ++step, at = gathers_[at - 1].earlier) {
-      if (std::ranges::equal(*gathers_[at - 1].lanes, lanes)) return false;
-    }
-    gathers_.push_back({&lanes, latest});
-    latest = static_cast<std::uint32_t>(gathers_.size());
-    return true;
-  }
-
-  /// Returns the instructions that it takes to have `lanes` as a vector.
-  int gather(const Tuple& lanes, std::uint32_t pack) {
+  /// Notes that `pack` needs `lanes` as a vector, and returns how many instructions that adds.
+  int addGather(const Tuple& lanes, std::uint32_t pack) {
     if (std::ranges::all_of(lanes, isConstant)) return 0;
-    const std::uint32_t whole = wholePrefix(lanes);
-    const std::uint32_t absorbed = whole == lanes.size() || haveTwoSources(lanes) ? lanes.size() : whole;
-    for (std::uint32_t i = 0; i < absorbed; ++i) absorb(lanes[i], pack);
-    if (!isFirstGather(lanes)) return 0;
-    return (whole == lanes.size() ? 0 : 1) + (homeOf(lanes[0]).needsExtract ? 1 : 0);
+    const std::uint32_t whole =
+        wholeVectorPrefix(lanes, [&](const Instruction* lane) { return laneOf(lane).position; });
+    const std::uint32_t replaced = whole == lanes.size() || fitOneShuffle(lanes) ? lanes.size() : whole;
+    for (std::uint32_t i = 0; i < replaced; ++i) replaceUse(lanes[i], pack);
+    if (!gathered_.insert(lanes).second) return 0;
+    return (whole == lanes.size() ? 0 : 1) + (laneOf(lanes[0]).isNested ? 1 : 0);
   }
 
   void addConstruct(const Tuple& lanes) {
     for (const Instruction* lane : lanes) {
-      const std::uint32_t pack = homeOf(lane).pack;
+      const std::uint32_t pack = laneOf(lane).pack;
       if (pack == kNoPack) continue;
-      add(pack, 1 - gather(lanes, pack));
+      addSaving(pack, 1 - addGather(lanes, pack));
       return;
     }
   }
@@ -150,21 +139,18 @@ class Ledger {
       if (takesScalar && std::ranges::count(argument, argument[0]) == std::ssize(argument)) {
         takesScalar = false;
       } else {
-        add(number, -gather(argument, number));
+        addSaving(number, -addGather(argument, number));
       }
     }
   }
 
-  InstructionMap<Home> homes_;
-  // A list for each first lane. Links count from 1.
-  struct Gather {
-    const Tuple* lanes;
-    std::uint32_t earlier;
-  };
-  std::vector<Gather> gathers_;
-  InstructionMap<std::uint32_t> latestGather_;
-  std::vector<std::uint32_t> group_;
-  /// By group.
+  InstructionMap<Lane> lanes_;
+  std::pmr::monotonic_buffer_resource arena_;
+  /// Value numbering will merge equal gathers, so each is paid for once.
+  std::pmr::unordered_set<Tuple, HashTuple, EqualTuples> gathered_{&arena_};
+  /// A union-find forest of the packs.
+  std::vector<std::uint32_t> parent_;
+  /// The instructions that each group saves, kept at its root.
   std::vector<int> saved_;
 };
 
@@ -172,8 +158,8 @@ class Ledger {
 
 void dropUnprofitable(const Function& function, Plan& plan) {
   if (plan.packs.empty()) return;
-  Ledger ledger(function, plan);
-  std::erase_if(plan.packs, [&](const Pack& pack) { return !ledger.pays(pack); });
+  CostModel costs(function, plan);
+  std::erase_if(plan.packs, [&](const Pack& pack) { return !costs.pays(pack); });
 }
 
 }  // namespace spvopt::vectorize

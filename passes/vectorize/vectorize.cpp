@@ -1,4 +1,5 @@
-// Joins scalar operations on the lanes of vectors into vector operations.
+// SLP vectorization: joins isomorphic scalar operations into vector operations (Larsen and Amarasinghe, "Exploiting
+// Superword Level Parallelism with Multimedia Instruction Sets", 2000).
 //
 // rust-gpu spells out every lane, so that a product of two matrices takes 144 instructions where 52 will do. Each lane
 // keeps its operations and their order, so the results are the same bit for bit.
@@ -19,16 +20,11 @@ namespace {
 
 using namespace vectorize;
 
-/// The vector that has just these lanes, in order, or null.
-Instruction* wholeVectorOf(const Tuple& lanes) {
-  Instruction* vector = lanes[0]->is(Op::CompositeExtract) ? lanes[0]->operand(0) : nullptr;
-  if (!vector || vector->type()->laneCount() != lanes.size()) return nullptr;
-  for (std::uint32_t i = 0; i < lanes.size(); ++i) {
-    const Instruction& lane = *lanes[i];
-    if (!lane.is(Op::CompositeExtract) || lane.isDecorated() || lane.operand(0) != vector || lane.literal(1) != i)
-      return nullptr;
-  }
-  return vector;
+/// Unlike ExtractedLane::position(), this sees only vectors that are values of their own, and tells them apart exactly.
+LanePosition positionInValue(const Instruction* scalar) {
+  if (!scalar->is(Op::CompositeExtract) || scalar->isDecorated()) return {};
+  const Instruction* vector = scalar->operand(0);
+  return {vector->index(), scalar->literal(1), vector->type()->isVector() ? vector->type()->laneCount() : 0};
 }
 
 Instruction* emitVector(Builder builder, Segment& segment, Op op, const Tuple& like, Operands operands) {
@@ -46,22 +42,22 @@ Instruction* emitOperation(const Pack& pack, Segment& segment) {
   return vector;
 }
 
-/// Folding will turn the constructs into shuffles where it can. The new instructions are not yet in a valid order.
+/// Folding later turns the constructs into shuffles where it can. The new instructions are not yet in a valid order.
 void gatherArguments(const Pack& pack, Instruction* operation, Segment& segment) {
   std::uint32_t next = firstArgument(*operation);
   for (const Tuple& lanes : pack.arguments) {
-    Instruction* vector = wholeVectorOf(lanes);
-    if (!vector) {
-      InplaceVector<Operand, Tuple::capacity()> parts;
-      parts.append_range(lanes);
-      vector = emitVector(Builder(operation), segment, Op::CompositeConstruct, lanes, parts);
+    if (wholeVectorPrefix(lanes, positionInValue) == lanes.size()) {
+      operation->setOperand(next++, lanes[0]->operand(0));
+      continue;
     }
-    operation->setOperand(next++, vector);
+    InplaceVector<Operand, Tuple::capacity()> parts;
+    parts.append_range(lanes);
+    operation->setOperand(next++, emitVector(Builder(operation), segment, Op::CompositeConstruct, lanes, parts));
   }
 }
 
 /// Moves the members to the segment's end, each after its operands and otherwise in their old order, and folds them.
-void reorder(const Segment& segment, Module& module, Folder& folder) {
+void schedule(const Segment& segment, Module& module, Folder& folder) {
   enum class State : std::uint8_t { Placed, Waiting, Opened };
   InstructionMap<State> states(module);
   states.reserve(segment.members.size());
@@ -102,7 +98,7 @@ bool vectorizeScalars(Function& function, PassContext& /*context*/) {
   }
   Folder folder(function.module());
   for (std::size_t i = 0; i < plan.segments.size(); ++i) {
-    if (touched[i]) reorder(plan.segments[i], function.module(), folder);
+    if (touched[i]) schedule(plan.segments[i], function.module(), folder);
   }
   return true;
 }
