@@ -9,6 +9,7 @@
 #include "support/paths.hpp"
 #include "support/shader_case.hpp"
 #include "support/shader_execution.hpp"
+#include "support/text_checks.hpp"
 
 namespace spvopt::test {
 namespace {
@@ -17,22 +18,6 @@ std::string joinLines(const std::vector<std::string>& lines) {
   std::string text;
   for (const std::string& line : lines) text += line + "\n";
   return text;
-}
-
-void checkDirective(const Directive& directive, const std::string& assembly, const std::string& messages) {
-  const auto& [key, value] = directive;
-  INFO(key + ": " + value);
-  if (key == "check") {
-    CHECK(countLines(assembly, value) > 0);
-  } else if (key == "check-not") {
-    CHECK(countLines(assembly, value) == 0);
-  } else if (key == "check-count") {
-    CHECK(countLines(assembly, value.substr(value.find(' ') + 1)) == std::stoul(value));
-  } else if (key == "check-message") {
-    CHECK(countLines(messages, value) > 0);
-  } else if (key.starts_with("check")) {
-    FAIL("there is no such check");
-  }
 }
 
 void checkRefusal(const ShaderCase& shader, const Settings& settings, const std::string& pattern) {
@@ -61,7 +46,12 @@ void checkRun(const ShaderCase& shader, const ShaderRun& run) {
   const std::string assembly = disassemble(outcome.words);
   const std::string messages = joinLines(outcome.warnings) + joinLines(formatRemarks(outcome.remarks));
   INFO(assembly + messages);
-  for (const Directive& directive : run.directives) checkDirective(directive, assembly, messages);
+  for (const std::string& check : failedChecks(run.directives, assembly)) FAIL_CHECK(check);
+  for (const auto& [key, value] : run.directives) {
+    if (key != "check-message") continue;
+    INFO("check-message: " + value);
+    CHECK(countLines(messages, value) > 0);
+  }
   checkExecution(shader, run, outcome.words);
 }
 
