@@ -1,0 +1,12 @@
+// A column that has another user would stay beside the transpose.
+// run: data=f32
+// flags: --mem2reg --simplify --gather-lanes
+// check-not: OpTranspose
+// check: OpCompositeConstruct %mat3v3float
+#version 450
+layout(binding = 0) buffer Data { vec3 a; vec3 b; vec3 c; mat3 dst; vec3 column; };
+void main() {
+  vec3 p = a, q = b, r = c;
+  column = vec3(p.x, q.x, r.x);
+  dst = mat3(p.x, q.x, r.x, p.y, q.y, r.y, p.z, q.z, r.z);
+}

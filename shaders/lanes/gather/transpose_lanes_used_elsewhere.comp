@@ -1,0 +1,12 @@
+// Most of the extracts would stay beside the transpose.
+// run: data=f32
+// flags: --mem2reg --simplify --gather-lanes
+// check-not: OpTranspose
+// check: OpCompositeConstruct %mat3v3float
+#version 450
+layout(binding = 0) buffer Data { vec3 a; vec3 b; vec3 c; mat3 dst; float sum; };
+void main() {
+  vec3 p = a, q = b, r = c;
+  sum = p.x + q.x + r.x + p.y + q.y + r.y;
+  dst = mat3(p.x, q.x, r.x, p.y, q.y, r.y, p.z, q.z, r.z);
+}
