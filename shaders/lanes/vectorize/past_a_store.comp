@@ -3,6 +3,7 @@
 // flags: --mem2reg --simplify --vectorize
 // check: OpStore .* %float_7
 // check-then: OpLoad %v2float
+// check-not-between: OpStore
 // check-then: OpFAdd %v2float
 // check-then: OpFMul %v2float
 // check-not: OpF(Add|Mul) %float
