@@ -1,18 +1,21 @@
 #pragma once
 
 #include "analysis/affine.hpp"
+#include "analysis/memory_order.hpp"
 #include "analysis/uniformity.hpp"
 #include "edit/rematerialization.hpp"
-#include "passes/copy_to_workgroup/access_order.hpp"
 #include "passes/copy_to_workgroup/buffer_access.hpp"
 
 namespace spvopt::tiling {
+
+using Time = MemoryOrder::Time;
+using Interval = MemoryOrder::Interval;
 
 /// The code that one copy serves: a loop, or a run of code between loops and barriers. It is entered at `first` alone.
 struct CopyScope {
   Instruction* first;
   Interval interval;
-  /// Null for a run.
+  /// The loop header, or null for a straight run of code.
   Block* loop = nullptr;
 };
 
@@ -36,18 +39,18 @@ class Kernel {
 
   bool hasDivergentBranch(Interval interval) const { return holdsAny(divergentBranches_, interval); }
   bool hasReturn(Interval interval) const { return holdsAny(returns_, interval); }
-  /// A subgroup operation, a call, or whatever else but a barrier depends on who runs it together.
+  /// Whether `interval` holds a convergent operation other than a barrier, such as a subgroup operation or a call.
   bool hasGroupOperation(Interval interval) const { return holdsAny(groupOperations_, interval); }
-  /// It has a barrier, or a call that may hold one, which not all invocations are known to reach.
+  /// Whether the kernel has a barrier, or a call that may hold one, which not all invocations are known to reach.
   bool hasDivergentBarrier() const { return hasDivergentBarrier_; }
-  /// All its values can pass through phis, or be computed again.
+  /// Whether all values of the kernel can pass through phis, or be computed again.
   bool canBeRestructured() const { return canBeRestructured_; }
 
   Function& function;
   const WorkgroupSize size;
   const std::shared_ptr<const ControlFlow> flow;
   const Aliasing aliasing;
-  const AccessOrder order;
+  const MemoryOrder order;
   /// In structured order.
   const std::vector<BufferAccess> accesses;
   /// The loads from buffers that the entry point never writes.

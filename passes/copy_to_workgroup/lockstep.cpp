@@ -1,10 +1,10 @@
-// The constructs around a stop are dissolved. What is left of them falls into segments, which are lined up in
+// The constructs around a copy point are dissolved. What is left of them falls into segments, which are lined up in
 // structured order, and a variable says in each invocation which segment it runs next. It is the "still active" flag of
 // every exit at once:
 //
 //   if (id >= n) return;            state = id >= n ? DONE : LOOP;
 //   do {                            while (true) {
-//     STOP;                           MEETING, which breaks if no invocation has state == LOOP;
+//     COPY POINT;                     SYNC POINT, which breaks if no invocation has state == LOOP;
 //     if (failed()) return;           if (state == LOOP) state = failed() ? DONE : more() ? LOOP : AFTER;
 //   } while (more());               }
 //   finish();                       if (state == AFTER) finish();
@@ -45,8 +45,8 @@ class LockstepBuilder {
   explicit LockstepBuilder(Function& function)
       : function_(function), module_(function.module()), flow_(controlFlowOf(function)), roles_(function) {}
 
-  Lockstep run(Blocks stops) && {
-    for (const Block* stop : stops) markStop(stop);
+  Lockstep run(Blocks points) && {
+    for (const Block* copyPoint : points) markCopyPoint(copyPoint);
     const std::vector<Blocks> segments = findSegments();
     for (const Blocks segment : segments) demotePhis(segment[0]);
 
@@ -62,11 +62,11 @@ class LockstepBuilder {
 
  private:
   struct Role {
-    bool isStop = false;
+    bool isCopyPoint = false;
     bool isDissolved = false;
     bool startsSegment = false;
-    /// Of a loop header: a stop lies in this loop and in no deeper one.
-    bool hasOwnStop = false;
+    /// The block heads a loop that holds a copy point outside all deeper loops.
+    bool hasOwnCopyPoint = false;
   };
 
   struct OpenLoop {
@@ -80,10 +80,10 @@ class LockstepBuilder {
 
   Instruction* codeOf(const Block* block) const { return u32Constant(module_, flow_->position(block)); }
 
-  void markStop(const Block* stop) {
-    roles_[stop].isStop = roles_[stop].startsSegment = true;
-    if (const Block* loop = flow_->enclosingLoop(stop)) roles_[loop].hasOwnStop = true;
-    for (Block* header = flow_->enclosingHeader(stop); header && !std::exchange(roles_[header].isDissolved, true);
+  void markCopyPoint(const Block* copyPoint) {
+    roles_[copyPoint].isCopyPoint = roles_[copyPoint].startsSegment = true;
+    if (const Block* loop = flow_->enclosingLoop(copyPoint)) roles_[loop].hasOwnCopyPoint = true;
+    for (Block* header = flow_->enclosingHeader(copyPoint); header && !std::exchange(roles_[header].isDissolved, true);
          header = flow_->enclosingHeader(header)) {
       markSegmentStarts(header);
     }
@@ -125,11 +125,11 @@ class LockstepBuilder {
     const std::uint32_t code = flow_->position(first);
     while (!loops_.empty() && loops_.back().end <= code) closeLoop();
     if (roles_[first].isDissolved && first->isLoopHeader()) openLoop(first);
-    if (roles_[first].isStop) meet(first);
+    if (roles_[first].isCopyPoint) addSyncPoint(first);
     for (Block* end : {first, segment.back()}) {
       if (roles_[end].isDissolved) end->clearMerge();
     }
-    // No meeting follows the last segment, so its returns can stay.
+    // No sync point follows the last segment, so its returns can stay.
     const bool keepsReturns = isLast && loops_.empty();
     open_ = guardRun(open_, segment, state_, code, [&](const Block* target) -> std::optional<std::uint32_t> {
       if (target) return flow_->position(target);
@@ -148,7 +148,7 @@ class LockstepBuilder {
     loop.header->setMerge(loop.exit, loop.latch);
     result_.iterations[oldHeader] = addTripCounter(loop.header, preheader, loop.latch);
     loops_.push_back(loop);
-    if (!roles_[oldHeader].hasOwnStop) meet(nullptr);
+    if (!roles_[oldHeader].hasOwnCopyPoint) addSyncPoint(nullptr);
   }
 
   void closeLoop() {
@@ -157,18 +157,18 @@ class LockstepBuilder {
     loops_.pop_back();
   }
 
-  void meet(const Block* stop) {
-    Builder builder = Builder::atEnd(open_, stop ? stop->terminator()->location() : LocationId::None);
-    Meeting meeting{stop};
+  void addSyncPoint(const Block* copyPoint) {
+    Builder builder = Builder::atEnd(open_, copyPoint ? copyPoint->terminator()->location() : LocationId::None);
+    SyncPoint sync{copyPoint};
     Instruction* state = builder.load(state_);
-    if (stop) meeting.isHere = builder.compare(Op::IEqual, state, codeOf(stop));
+    if (copyPoint) sync.isHere = builder.compare(Op::IEqual, state, codeOf(copyPoint));
     if (!loops_.empty() && !std::exchange(loops_.back().hasExit, true)) {
-      meeting.isInLoop = builder.compare(Op::ULessThan, state, u32Constant(module_, loops_.back().end));
-      meeting.loopExit = loops_.back().exit;
+      sync.isInLoop = builder.compare(Op::ULessThan, state, u32Constant(module_, loops_.back().end));
+      sync.loopExit = loops_.back().exit;
     }
     open_ = function_.addBlock();
-    meeting.position = builder.branch(open_);
-    result_.meetings.push_back(meeting);
+    sync.position = builder.branch(open_);
+    result_.syncPoints.push_back(sync);
   }
 
   Function& function_;
@@ -184,6 +184,6 @@ class LockstepBuilder {
 
 }  // namespace
 
-Lockstep runInLockstep(Function& function, Blocks stops) { return LockstepBuilder(function).run(stops); }
+Lockstep runInLockstep(Function& function, Blocks points) { return LockstepBuilder(function).run(points); }
 
 }  // namespace spvopt::tiling

@@ -18,14 +18,14 @@ class ProbeSlice {
   ProbeSlice(const Kernel& kernel, const CopyScope& scope)
       : kernel_(kernel),
         scope_(scope),
-        stops_(kernel.function.module()),
+        accessBlocks_(kernel.function.module()),
         passed_(kernel.function.module()),
         needed_(kernel.function.module()) {}
 
   ProbeTraits classify(const Region& region) && {
     for (const Region::Member& member : region.members) {
       if (!member.access->isPhysical()) {
-        stops_.insert(member.access->instruction->block());
+        accessBlocks_.insert(member.access->instruction->block());
         continue;
       }
       for (const Region::Step& step : member.steps) {
@@ -52,7 +52,7 @@ class ProbeSlice {
       const Block* block = reached.back();
       reached.pop_back();
       const Instruction* branch = block->terminator();
-      if (stops_.contains(block) || !kernel_.isIn(scope_, branch) || !passed_.insert(block)) continue;
+      if (accessBlocks_.contains(block) || !kernel_.isIn(scope_, branch) || !passed_.insert(block)) continue;
       if (branch->is(Op::BranchConditional, Op::Switch)) {
         need(branch->operand(0));
         isUniform &= kernel_.uniformity.isUniformAt(branch->operand(0), block);
@@ -86,7 +86,7 @@ class ProbeSlice {
 
   const Kernel& kernel_;
   const CopyScope& scope_;
-  InstructionSet stops_;
+  InstructionSet accessBlocks_;
   InstructionSet passed_;
   InstructionSet needed_;
   std::vector<Instruction*> pending_;
@@ -96,14 +96,14 @@ class ProbeSlice {
 class Probe {
  public:
   Probe(Block* before, const ProbedCode& code)
-      : function_(*code.stop->function()),
+      : function_(*code.copyPoint->function()),
         module_(function_.module()),
         cloner_(function_),
-        stop_(code.stop),
+        copyPoint_(code.copyPoint),
         header_(before),
         outside_(function_.addBlock()),
         hit_(function_.addBlock()) {
-    cloner_.map(stop_, header_);
+    cloner_.map(copyPoint_, header_);
     Block* merge = code.merge ? function_.addBlock() : nullptr;
     if (merge) cloner_.map(code.merge, merge);
     cloner_.cloneBlocks(code.blocks);
@@ -117,7 +117,7 @@ class Probe {
 
   Instruction* cloneOf(Instruction* original) const { return cloner_[original]; }
 
-  void stopIn(Block* original) {
+  void endIn(Block* original) {
     Block* block = cloner_[original];
     Block* loop = nullptr;
     for (Block* successor : block->successors()) {
@@ -139,7 +139,7 @@ class Probe {
     builder.store(state, known ? builder.load(known) : u32Constant(module_, kProbeRunning));
     Block* end = guardRun(header_, blocks_, state, kProbeRunning,
                           [&](const Block* target) { return std::optional(target == hit_ ? kProbeHit : kMiss); });
-    Builder::atEnd(end).branch(stop_);
+    Builder::atEnd(end).branch(copyPoint_);
     function_.eraseBlock(outside_);
     function_.eraseBlock(hit_);
     return end;
@@ -161,7 +161,7 @@ class Probe {
   Function& function_;
   Module& module_;
   Cloner cloner_;
-  Block* stop_;
+  Block* copyPoint_;
   Block* header_;
   // These two only name ways out.
   Block* outside_;
@@ -169,7 +169,9 @@ class Probe {
   std::vector<Block*> blocks_;
 };
 
-Instruction* addState(Block* stop) { return addLocalVariable(*stop->function(), u32Type(stop->function()->module())); }
+Instruction* addState(Block* copyPoint) {
+  return addLocalVariable(*copyPoint->function(), u32Type(copyPoint->function()->module()));
+}
 
 }  // namespace
 
@@ -193,17 +195,17 @@ Block* mergeAfter(const ControlFlow& flow, const Block* first, const Block* last
   return outermost != last || last->isLoopHeader() ? outermost->merge() : nullptr;
 }
 
-ProbedCode codeUpTo(const ControlFlow& flow, Block* stop, const Block* last) {
-  const Block* merge = mergeAfter(flow, stop, last);
+ProbedCode codeUpTo(const ControlFlow& flow, Block* copyPoint, const Block* last) {
+  const Block* merge = mergeAfter(flow, copyPoint, last);
   const std::uint32_t end = merge ? flow.position(merge) : flow.position(last) + 1;
-  return {stop, flow.layout().subspan(flow.position(stop) + 1, end - flow.position(stop) - 1), merge};
+  return {copyPoint, flow.layout().subspan(flow.position(copyPoint) + 1, end - flow.position(copyPoint) - 1), merge};
 }
 
 Instruction* insertProbe(Block*& before, const ProbedCode& code, std::span<Instruction* const> accesses,
                          Instruction* known) {
   Probe probe(before, code);
-  for (const Instruction* access : accesses) probe.stopIn(access->block());
-  Instruction* state = addState(code.stop);
+  for (const Instruction* access : accesses) probe.endIn(access->block());
+  Instruction* state = addState(code.copyPoint);
   before = probe.insert(state, known);
   return state;
 }
@@ -212,7 +214,7 @@ std::vector<Instruction*> insertDryRun(Block*& before, const ProbedCode& code, s
   Probe probe(before, code);
   std::vector<Instruction*> clones;
   for (Instruction* value : values) clones.push_back(probe.cloneOf(value));
-  before = probe.insert(addState(code.stop));
+  before = probe.insert(addState(code.copyPoint));
   return clones;
 }
 

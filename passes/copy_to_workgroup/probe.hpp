@@ -2,7 +2,7 @@
 
 // Would this invocation have made one of these accesses? A buffer that nobody would have touched may be unbound, and a
 // physical pointer has no length, so a copy must know. No analysis of guards can tell in general, but running them can:
-// a probe is a clone of the scope without its effects, which stops at the first access. Dead-code elimination leaves
+// a probe is a clone of the scope without its effects, which ends at the first access. Dead-code elimination leaves
 // only its branches, and where the access has no guard, nothing.
 
 #include "passes/copy_to_workgroup/region.hpp"
@@ -37,16 +37,16 @@ Block* mergeAfter(const ControlFlow& flow, const Block* first, const Block* last
 /// What a probe clones.
 struct ProbedCode {
   /// An empty block, and the code that follows it.
-  Block* stop;
+  Block* copyPoint;
   Blocks blocks;
   /// The merge block of the last construct in `blocks`, if they end with one.
   const Block* merge;
 };
-/// From `stop` up to `last`, and on to the end of the constructs between them.
-ProbedCode codeUpTo(const ControlFlow& flow, Block* stop, const Block* last);
+/// From `copyPoint` up to `last`, and on to the end of the constructs between them.
+ProbedCode codeUpTo(const ControlFlow& flow, Block* copyPoint, const Block* last);
 
-// Both of these make `before`, an empty block that leads to the stop, the start of a probe, and then set it to the
-// empty block at the probe's end.
+// Both of these make `before`, an empty block that leads to the copy point, the start of a probe, and then set it to
+// the empty block at the probe's end.
 
 /// Returns a variable that holds kProbeHit afterwards if one of `accesses` would have been made. `known` is
 /// null, or a variable that holds kProbeRunning for a probe to run, and kProbeHit to take that answer without running.

@@ -1,4 +1,4 @@
-// Inlining.
+// Bottom-up inlining over the call graph.
 //
 // GPUs have no cheap calls, and front ends pass every argument through a variable that only inlining lets mem2reg
 // promote. So everything is inlined, callees first, until a budget says that the call tree is exponential.

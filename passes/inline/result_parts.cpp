@@ -10,11 +10,7 @@ std::optional<ResultParts> ResultParts::plan(const Function& function, std::span
   ResultParts result(function.type());
   if (!result.findParts()) return std::nullopt;
   for (Part& part : result.parts_) {
-    if (part.type->allowsPhi()) {
-      result.carriedTypes_.push_back(part.type);
-    } else if (!findCommonValue(part, returns)) {
-      return std::nullopt;
-    }
+    if (!part.type->allowsPhi() && !findCommonValue(part, returns)) return std::nullopt;
   }
   return result;
 }

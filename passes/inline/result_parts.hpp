@@ -10,14 +10,12 @@ class ResultParts {
  public:
   using Values = std::vector<Instruction*>;
 
-  /// Nothing if the returns that end these blocks differ in an image or a pointer. Edits no code.
+  /// Returns nullopt if the returns that end these blocks differ in an image or a pointer. It edits no code.
   static std::optional<ResultParts> plan(const Function& function, std::span<Block* const> returns);
 
-  /// The types of the parts that phis carry. A void function has none.
-  const std::vector<Type*>& carriedTypes() const { return carriedTypes_; }
   /// Emits the carried parts of what `block` returns.
   Values takeApart(Block* block) const;
-  /// Null for a void function. The result may use values that repairSsa() has yet to bring there.
+  /// Returns null for a void function. The result may use values that repairSsa() has yet to bring there.
   Instruction* assemble(Builder& builder, const Values& carried) const;
 
  private:
@@ -33,7 +31,6 @@ class ResultParts {
 
   Type* type_;
   std::vector<Part> parts_;
-  std::vector<Type*> carriedTypes_;
 };
 
 }  // namespace spvopt

@@ -1,4 +1,4 @@
-// Removal of stores that nothing can see.
+// Dead store elimination (DSE).
 //
 // A store is dead if its place is surely overwritten before anything may read it, if it is the last use of a local, or
 // if its value is undefined. So are all stores to a Private or Workgroup variable that no function reads.
@@ -7,45 +7,14 @@
 //   if (lit) glow = 1;     =>     if (lit) glow = 1;
 //   color = shade;                color = shade;
 
-#include "analysis/memory_timeline.hpp"
+#include "analysis/memory_order.hpp"
+#include "analysis/post_dominators.hpp"
 #include "ir/effects.hpp"
 #include "passes/memory/access_table.hpp"
 #include "passes/passes.hpp"
 
 namespace spvopt {
 namespace {
-
-/// For each block, the next one that control surely reaches from it. A back edge counts as leaving its loop, so the
-/// answer lies ahead in structured order. Null where there is none, or where it is too hard to find.
-class SureSuccessors {
- public:
-  SureSuccessors(const Function& function, const ControlFlow& flow) : flow_(flow), next_(function) {
-    for (auto block = flow.blocks().rbegin(); block != flow.blocks().rend(); ++block) {
-      std::optional<const Block*> common;
-      for (const Block* target : (*block)->successors()) {
-        if (flow.position(target) <= flow.position(*block)) target = target->merge();
-        common = common ? meet(*common, target) : target;
-      }
-      next_[*block] = common.value_or(nullptr);
-    }
-  }
-
-  bool surelyLeads(const Block* from, const Block* to) const { return meet(from, to) == to; }
-
- private:
-  const Block* meet(const Block* a, const Block* b) const {
-    constexpr int kLongestWalk = 32;
-    for (int step = 0; a && b && step < kLongestWalk; ++step) {
-      if (a == b) return a;
-      const Block*& earlier = flow_.position(a) < flow_.position(b) ? a : b;
-      earlier = next_[earlier];
-    }
-    return nullptr;
-  }
-
-  const ControlFlow& flow_;
-  BlockMap<const Block*> next_;
-};
 
 class DeadStores {
  public:
@@ -74,9 +43,9 @@ class DeadStores {
   }
 
  private:
-  const MemoryTimeline& reads() {
-    if (!reads_) reads_.emplace(function_, aliasing_, MemoryTimeline::Of::Reads);
-    return *reads_;
+  const MemoryOrder& order() {
+    if (!order_) order_.emplace(function_, aliasing_);
+    return *order_;
   }
 
   /// Whether `later` runs after each run of `store`, before that can run again.
@@ -84,29 +53,29 @@ class DeadStores {
     if (store->block() == later->block()) return true;
     const Block* loop = flow_->loopOf(store->block());
     if (!function_.module().isStructured() || (loop && !flow_->contains(loop, later->block()))) return false;
-    if (!successors_) successors_.emplace(function_, *flow_);
-    return successors_->surelyLeads(store->block(), later->block());
+    if (!postDominators_) postDominators_.emplace(function_);
+    return postDominators_->postDominates(later->block(), store->block());
   }
 
   bool isOverwritten(const Instruction* store, const PointerPath& path) {
     for (std::size_t depth = path.indices().size() + 1; depth-- > 0;) {
       const Instruction* later = laterStores_.latest(
           path.prefix(depth), [&](const Instruction* other) { return surelyFollows(store, other); });
-      if (later && !reads().mayTouchBetween(path, store, later)) return true;
+      if (later && !order().mayReadBetween(path, store, later)) return true;
     }
     return false;
   }
 
   bool isLastUseOfLocal(const Instruction* store, const PointerPath& path) {
-    return path.isInVariable() && !path.root()->isGlobal() && !reads().mayTouchAfter(path, store);
+    return path.isInVariable() && !path.root()->isGlobal() && !order().mayReadAfter(path, store);
   }
 
   const Function& function_;
   std::shared_ptr<const ControlFlow> flow_;
   Aliasing aliasing_;
   AccessTable laterStores_;
-  std::optional<MemoryTimeline> reads_;
-  std::optional<SureSuccessors> successors_;
+  std::optional<MemoryOrder> order_;
+  std::optional<PostDominators> postDominators_;
 };
 
 /// Whether only the module's own code can read this global, and only under this name.

@@ -1,4 +1,4 @@
-// Forwarding of local copies.
+// Copy propagation for local aggregates.
 //
 // Passing an array by value, or indexing a constant one, makes front ends copy it into a local, which a dynamic index
 // then keeps in slow scratch memory. If the source outlasts the reads, they can go to the source. If the copy is of
@@ -9,15 +9,15 @@
 
 #include <algorithm>
 
-#include "analysis/memory_timeline.hpp"
+#include "analysis/memory_order.hpp"
 #include "analysis/places.hpp"
+#include "analysis/translators.hpp"
 #include "edit/builder.hpp"
 #include "ir/constants.hpp"
 #include "ir/effects.hpp"
 #include "passes/memory/constant_table.hpp"
 #include "passes/memory/copy_source.hpp"
 #include "passes/passes.hpp"
-#include "analysis/translators.hpp"
 
 namespace spvopt {
 namespace {
@@ -118,16 +118,16 @@ class CopyForwarding {
   }
 
   bool outlastsReads(const LocalAggregate& local, const CopySource& source) {
-    if (!writes_) writes_.emplace(function_, aliasing_, MemoryTimeline::Of::Writes);
-    if (!std::ranges::all_of(source.loads, [&](const Instruction* load) { return writes_->knows(load); })) return false;
-    // They all dominate the last store, so the first one dominates the others.
-    const Instruction* first = *std::ranges::min_element(
-        source.loads, [&](const Instruction* a, const Instruction* b) { return writes_->precedes(a, b); });
+    if (!order_) order_.emplace(function_, aliasing_);
+    const auto timeOf = [&](const Instruction* load) { return order_->timeOf(load); };
+    if (std::ranges::count(source.loads, 0U, timeOf) != 0) return false;  // A load is newer than the snapshot.
+    // The loads all dominate the last store, so the first one dominates the others.
+    const Instruction* first = *std::ranges::min_element(source.loads, {}, timeOf);
     const PointerPath path = PointerPath(first->operand(0)).prefix(source.indices.size());
     const bool isReadOnly = aliasing_.isReadOnly(path);
     return std::ranges::all_of(local.loads, [&](const Instruction* load) {
-      return writes_->dominates(local.stores.back(), load) &&
-             (isReadOnly || !writes_->mayTouchBetween(path, first, load));
+      return order_->dominates(local.stores.back(), load) &&
+             (isReadOnly || !order_->mayWriteBetween(path, first, load));
     });
   }
 
@@ -141,7 +141,7 @@ class CopyForwarding {
   const Function& function_;
   Module& module_;
   Aliasing aliasing_;
-  std::optional<MemoryTimeline> writes_;
+  std::optional<MemoryOrder> order_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Removal of loads whose value is at hand, and of stores that change nothing.
+// Redundant load elimination with store-to-load forwarding, and removal of stores that change nothing.
 //
 // Front ends load a variable each time that the source names it. An earlier load or store of the same place, or of
 // something that holds it, gives the value if it dominates the load and nothing can have written there since.
@@ -7,7 +7,7 @@
 //   %alpha = OpAccessChain %p_f32 %color %3     =>     OpStore %color %v
 //   %a = OpLoad %f32 %alpha                            %a = OpCompositeExtract %f32 %v 3
 
-#include "analysis/memory_timeline.hpp"
+#include "analysis/memory_order.hpp"
 #include "edit/composites.hpp"
 #include "edit/ssa_values.hpp"
 #include "ir/constants.hpp"
@@ -65,8 +65,8 @@ class RedundantLoads {
 
   bool isUnchanged(const PointerPath& path, const Instruction* from, const Instruction* to) {
     if (aliasing_.isReadOnly(path)) return true;
-    if (!writes_) writes_.emplace(function_, aliasing_, MemoryTimeline::Of::Writes);
-    return !writes_->mayTouchBetween(path, from, to);
+    if (!order_) order_.emplace(function_, aliasing_);
+    return !order_->mayWriteBetween(path, from, to);
   }
 
   bool forwardTo(Instruction* load, const PointerPath& path) {
@@ -115,7 +115,7 @@ class RedundantLoads {
   std::shared_ptr<const ControlFlow> flow_;
   Aliasing aliasing_;
   AccessTable accesses_;
-  std::optional<MemoryTimeline> writes_;
+  std::optional<MemoryOrder> order_;
   std::vector<std::uint32_t> members_;  // From the earlier access down to the load.
 };
 

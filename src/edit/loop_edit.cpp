@@ -7,6 +7,47 @@
 
 namespace spvopt {
 
+std::vector<Block*> exitingBlocks(const ControlFlow& flow, const Block* header) {
+  std::vector<Block*> exiting;
+  for (Block* source : flow.predecessors(header->merge())) {
+    if (flow.contains(header, source)) exiting.push_back(source);
+  }
+  return exiting;
+}
+
+Block* insertDedicatedExit(Block* header, Blocks exiting) {
+  header->setMerge(insertBlockBefore(header->merge(), exiting), header->continueTarget());
+  return header->merge();
+}
+
+Block* insertPreheader(const ControlFlow& flow, Block* loop) {
+  std::vector<Block*> entering;
+  for (Block* source : flow.predecessors(loop)) {
+    if (!flow.contains(loop, source)) entering.push_back(source);
+  }
+  Block* preheader = insertBlockBefore(loop, entering);
+  if (Block* before = flow.headerMergingAt(loop)) before->setMerge(preheader, before->continueTarget());
+  if (Block* outer = flow.enclosingLoop(loop); outer && outer->continueTarget() == loop) {
+    outer->setMerge(outer->merge(), preheader);
+  }
+  return preheader;
+}
+
+// The merge block of one loop may be the header of the next. So the exiting blocks are found before any edit, and all
+// preheaders are made before any exit.
+std::vector<LoopBoundary> insertPreheadersAndExits(const ControlFlow& flow, Blocks loops) {
+  std::vector<std::vector<Block*>> exiting;
+  for (const Block* loop : loops) exiting.push_back(exitingBlocks(flow, loop));
+  std::vector<LoopBoundary> boundaries;
+  for (Block* loop : loops) boundaries.push_back({insertPreheader(flow, loop)->terminator()});
+  for (std::size_t i = 0; i < loops.size(); ++i) {
+    if (exiting[i].empty()) continue;
+    boundaries[i].exit = insertDedicatedExit(loops[i], exiting[i])->terminator();
+    boundaries[i].exit->setLocation(loops[i]->terminator()->location());
+  }
+  return boundaries;
+}
+
 bool canAbsorbContinueConstruct(const ControlFlow& flow, const Block* loop) {
   const Block* latch = flow.backEdgeBlock(loop);
   if (!latch || !flow.isReachable(latch)) return false;

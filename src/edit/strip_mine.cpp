@@ -1,8 +1,8 @@
 #include "edit/strip_mine.hpp"
 
-#include "analysis/control_flow.hpp"
 #include "edit/builder.hpp"
 #include "edit/cfg_edit.hpp"
+#include "edit/loop_edit.hpp"
 #include "ir/constants.hpp"
 #include "ir/types.hpp"
 
@@ -37,23 +37,6 @@ void carryPhis(Block* header, const StripMined& strips, Block* preheader) {
 
 }  // namespace
 
-void addPreheaders(Function& function) {
-  const auto flow = controlFlowOf(function);
-  std::vector<Block*> entries;
-  for (Block* header : flow->blocks()) {
-    if (!header->isLoopHeader()) continue;
-    entries.clear();
-    for (Block* source : flow->predecessors(header)) {
-      if (!flow->contains(header, source)) entries.push_back(source);
-    }
-    Block* preheader = insertBlockBefore(header, entries);
-    if (Block* before = flow->headerMergingAt(header)) before->setMerge(preheader, before->continueTarget());
-    if (Block* outer = flow->enclosingLoop(header); outer && outer->continueTarget() == header) {
-      outer->setMerge(outer->merge(), preheader);
-    }
-  }
-}
-
 void dropTripHints(Block* header) {
   constexpr std::uint32_t kKept = Literal(LoopControl::Unroll).word | Literal(LoopControl::DontUnroll).word;
   header->function()->module().rewrite(header, Op::Label, {Literal(header->control() & kKept)});
@@ -73,8 +56,7 @@ StripMined stripMine(Block* header, Block* preheader, Block* latch, std::span<Bl
   Module& module = function.module();
   const LocationId location = header->terminator()->location();
   Block* merge = header->merge();
-  Block* stripEnd = insertBlockBefore(merge, exits);
-  header->setMerge(stripEnd, header->continueTarget());
+  Block* stripEnd = insertDedicatedExit(header, exits);
   Block* body = openHeader(header);
   dropTripHints(header);
 

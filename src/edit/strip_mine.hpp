@@ -4,10 +4,6 @@
 
 namespace spvopt {
 
-/// Gives every reachable loop a block of its own before it, which takes all edges from outside, and takes the header's
-/// place as the merge block or continue target of another construct.
-void addPreheaders(Function& function);
-
 /// Drops the hints that promise something about the number of trips.
 void dropTripHints(Block* header);
 

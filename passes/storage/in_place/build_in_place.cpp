@@ -1,4 +1,4 @@
-// Builds a result where it is going, not in a temporary.
+// Copy elision (destination-passing style): builds a result where it is going, not in a temporary.
 //
 // A large local that is indexed dynamically lives in scratch memory, so filling it and copying it out writes everything
 // twice. If nothing can tell the difference, the writes go straight to the target.
@@ -9,13 +9,12 @@
 
 #include <algorithm>
 
-#include "analysis/aliasing.hpp"
+#include "analysis/memory_order.hpp"
 #include "edit/dead_code.hpp"
 #include "edit/logical_copy.hpp"
 #include "edit/rematerialization.hpp"
 #include "ir/effects.hpp"
 #include "passes/passes.hpp"
-#include "passes/storage/blockers.hpp"
 #include "passes/storage/in_place/lifetime.hpp"
 #include "passes/storage/in_place/move_to_target.hpp"
 #include "passes/storage/in_place/visibility.hpp"
@@ -51,7 +50,7 @@ class InPlaceRound {
         users_(function),
         aliasing_(function, context.options.assumeAliasing),
         indices_(function, std::nullopt),
-        blockers_(module_),
+        order_(function, aliasing_),
         visibility_(function, aliasing_),
         edited_(module_) {
     for (const Block* block : function.blocks()) {
@@ -94,7 +93,7 @@ class InPlaceRound {
       return "part of it may last from one trip of the loop to the next";
     }
     for (const Instruction* instruction : lifetime.code) {
-      if (const char* blocker = blockers_.describe(*instruction, memoryEffectOf(*instruction))) {
+      if (const char* blocker = order_.describeSynchronization(*instruction)) {
         return std::string(blocker) + " comes before the copy";
       }
       if (isHarmlessCall(*instruction, copy.target)) continue;
@@ -121,7 +120,7 @@ class InPlaceRound {
     return "";
   }
 
-  /// A call that is no blocker only touches private memory.
+  /// A call that does not synchronize only touches private memory.
   static bool isHarmlessCall(const Instruction& instruction, const PointerPath& path) {
     return instruction.is(Op::FunctionCall) && !isInvocationPrivate(path.storageClass());
   }
@@ -188,7 +187,7 @@ class InPlaceRound {
   UserIndex users_;
   Aliasing aliasing_;
   AffineIndices indices_;
-  Blockers blockers_;
+  MemoryOrder order_;
   TargetVisibility visibility_;
   InstructionSet edited_;  // The variables whose snapshots are out of date.
   std::size_t budget_ = 0;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/all_instructions.hpp"
-#include "passes/storage/blockers.hpp"
+#include "analysis/memory_order.hpp"
 
 namespace spvopt {
 namespace {

@@ -1,4 +1,5 @@
-// Keeps the buffer or Workgroup elements that a loop goes back to in local variables.
+// Scalar promotion in loops (register promotion, after Lu and Cooper): keeps the buffer or Workgroup elements that a
+// loop goes back to in local variables.
 //
 // A driver can rarely do this: it must assume that buffers overlap. The element, or a small box of them, is copied in
 // before the loop and out at each exit, and mem2reg then turns the local into phis.
@@ -12,9 +13,9 @@
 
 #include <algorithm>
 
+#include "analysis/memory_order.hpp"
 #include "edit/ssa_repair.hpp"
 #include "passes/passes.hpp"
-#include "passes/storage/blockers.hpp"
 #include "passes/storage/loops/choice.hpp"
 #include "passes/storage/loops/rewrite.hpp"
 #include "passes/storage/remarks.hpp"
@@ -23,7 +24,7 @@ namespace spvopt {
 namespace {
 
 /// A loop with this many levels of loops inside it is no scope, so that no block is looked at more often than that.
-constexpr std::uint32_t kTallestNest = 6;
+constexpr std::uint32_t kMaxNestHeight = 6;
 
 bool hasLoop(const Function& function) {
   for (const Block* block : function.blocks()) {
@@ -35,7 +36,7 @@ bool hasLoop(const Function& function) {
 struct LoopPlan {
   LoopEdges edges;
   std::vector<LoopRegion> regions;
-  /// Those whose callbacks have all succeeded.
+  /// The regions whose callbacks have all succeeded.
   std::vector<StagedRegion*> staged;
 };
 
@@ -66,21 +67,18 @@ class LoopPromotion {
   }
 
  private:
-  /// Returns whether any of them could be promoted.
+  /// Collects the events of all loops, and returns whether any is an access that could be promoted.
   bool collectEvents() {
-    Blockers blockers(function_.module());
+    const MemoryOrder order(function_, aliasing_);
     bool hasCandidate = false;
-    for (Block* block : flow_->blocks()) {
-      if (!flow_->loopOf(block)) continue;
-      for (Instruction* instruction : block->instructions()) {
-        const MemoryEffect effect = memoryEffectOf(*instruction);
-        const char* blocker = blockers.describe(*instruction, effect);
-        const bool touchesImages = effect.reads == Reach::Images || effect.writes == Reach::Images;
-        if (!blocker && !touchesImages && !isSharedMemory(effect.read) && !isSharedMemory(effect.written)) continue;
-        events_.push_back({instruction, effect, blocker});
-        hasCandidate = hasCandidate || (instruction->is(Op::Load, Op::Store) &&
-                                        isPromotable(PointerPath(instruction->operand(0)), engine_));
-      }
+    for (const auto& [instruction, time, effect] : order.events()) {
+      if (!flow_->isReachable(instruction->block()) || !flow_->loopOf(instruction->block())) continue;
+      const char* blocker = order.describeSynchronization(*instruction);
+      const bool touchesImages = effect.reads == Reach::Images || effect.writes == Reach::Images;
+      if (!blocker && !touchesImages && !isSharedMemory(effect.read) && !isSharedMemory(effect.written)) continue;
+      events_.push_back({instruction, effect, blocker});
+      hasCandidate = hasCandidate || (instruction->is(Op::Load, Op::Store) &&
+                                      isPromotable(PointerPath(instruction->operand(0)), engine_));
     }
     return hasCandidate;
   }
@@ -105,7 +103,7 @@ class LoopPromotion {
   void planLoops(AffineIndices& indices) {
     const BlockMap<std::uint32_t> heights = nestHeights();
     for (Block* header : flow_->blocks()) {
-      if (!header->isLoopHeader() || heights[header] >= kTallestNest) continue;
+      if (!header->isLoopHeader() || heights[header] >= kMaxNestHeight) continue;
       const std::span<MemoryEvent> events = eventsIn(header);
       if (events.empty() || !indices.loop(header).latch) continue;
       if (!context_.options.wantRemarks && std::ranges::any_of(events, &MemoryEvent::blocker)) continue;
@@ -115,7 +113,7 @@ class LoopPromotion {
     }
   }
 
-  /// Gives only the reason of the innermost loop.
+  /// An access that several loops refuse gets only the reason of the innermost one.
   void remarkOnRefusals() {
     if (!context_.options.wantRemarks) return;
     std::ranges::stable_sort(refusals_, {}, &Refusal::event);
@@ -153,15 +151,15 @@ class LoopPromotion {
   }
 
   void rewrite(AffineIndices& indices) {
-    std::vector<const LoopEdges*> loops;
+    std::vector<Block*> loops;
     bool splitsBlocks = false;
     for (const LoopPlan& plan : plans_) {
-      loops.push_back(&plan.edges);
+      loops.push_back(plan.edges.header);
       for (const StagedRegion* staged : plan.staged) splitsBlocks |= staged->region.hasLazyReads();
     }
-    const std::vector<LoopPorts> ports = openPorts(*flow_, loops);
+    const std::vector<LoopBoundary> boundaries = insertPreheadersAndExits(*flow_, loops);
     for (std::size_t i = 0; i < plans_.size(); ++i) {
-      rewriteLoop(*flow_, indices, plans_[i].edges, ports[i], plans_[i].staged);
+      rewriteLoop(*flow_, indices, plans_[i].edges, boundaries[i], plans_[i].staged);
     }
     // An OpSampledImage may have been parted from its uses.
     if (splitsBlocks) repairSsa(function_);

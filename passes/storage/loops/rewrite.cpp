@@ -12,9 +12,9 @@ namespace spvopt {
 namespace {
 
 /// A set of a region's elements in a local variable: a boolean for a single element, and else a mask.
-class Flags {
+class ElementFlags {
  public:
-  Flags(Instruction* entry, std::uint32_t elementCount) : module_(entry->block()->function()->module()) {
+  ElementFlags(Instruction* entry, std::uint32_t elementCount) : module_(entry->block()->function()->module()) {
     Type* type = elementCount == 1 ? boolType(module_) : u32Type(module_);
     variable_ = addLocalVariable(*entry->block()->function(), type);
     assign(entry, 0);
@@ -68,34 +68,35 @@ std::vector<Instruction*> splitIntoLanes(Instruction* access) {
 
 class LoopRewrite {
  public:
-  LoopRewrite(const ControlFlow& flow, AffineIndices& indices, const LoopEdges& loop, LoopPorts ports,
+  LoopRewrite(const ControlFlow& flow, AffineIndices& indices, const LoopEdges& loop, LoopBoundary boundary,
               std::span<StagedRegion* const> regions)
-      : module_(loop.header->function()->module()), flow_(flow), indices_(indices), loop_(loop), ports_(ports) {
+      : module_(loop.header->function()->module()), flow_(flow), indices_(indices), loop_(loop), boundary_(boundary) {
     for (StagedRegion* staged : regions) regions_.push_back({*staged});
   }
 
   void run() {
-    for (Region& region : regions_) begin(region);
+    for (TrackedRegion& region : regions_) begin(region);
     copyIn();
-    for (const Region& region : regions_) redirect(region);
-    if (ports_.exit) copyOut(ports_.exit, false);
+    for (const TrackedRegion& region : regions_) redirect(region);
+    if (boundary_.exit) copyOut(boundary_.exit, false);
     for (Instruction* exit : loop_.returns) copyOut(exit, true);
   }
 
  private:
-  struct Region {
+  /// A region with the flags that say, at run time, which of its elements are in the local and which were written.
+  struct TrackedRegion {
     StagedRegion& staged;
-    std::optional<Flags> present;
-    std::optional<Flags> written;
+    std::optional<ElementFlags> present;
+    std::optional<ElementFlags> written;
   };
 
-  void begin(Region& region) const {
+  void begin(TrackedRegion& region) const {
     LoopRegion& plan = region.staged.region;
     if (flow_.enclosingLoop(loop_.header)) forgetContents(region.staged);
-    region.staged.promotion.placeAllocation(ports_.entry);
-    if (plan.origin) plan.origin->hoist(ports_.entry);
-    if (plan.hasLazyReads()) region.present.emplace(ports_.entry, plan.elementCount);
-    if (plan.out.certainty == Certainty::Maybe) region.written.emplace(ports_.entry, plan.elementCount);
+    region.staged.promotion.placeAllocation(boundary_.entry);
+    if (plan.origin) plan.origin->hoist(boundary_.entry);
+    if (plan.hasLazyReads()) region.present.emplace(boundary_.entry, plan.elementCount);
+    if (plan.out.certainty == Certainty::Maybe) region.written.emplace(boundary_.entry, plan.elementCount);
     for (Block* inner : plan.loopsToUnroll) module_.rewrite(inner, Op::Label, {Literal(LoopControl::Unroll)});
   }
 
@@ -103,14 +104,14 @@ class LoopRewrite {
   void forgetContents(const StagedRegion& staged) const {
     Instruction* storage = staged.promotion.storage();
     if (staged.region.elementCount > 1 || storage->type()->pointee()->isArray() || storage->isGlobal()) return;
-    Builder(ports_.entry).store(storage, undefValue(module_, storage->type()->pointee()));
+    Builder(boundary_.entry).store(storage, undefValue(module_, storage->type()->pointee()));
   }
 
   /// The position for code that only runs if the loop is entered. `guarded` keeps it for the next call.
   Instruction* ifEntered(Instruction* position, Instruction*& guarded) {
     if (!isEntered_ && loop_.entryTest) {
-      isEntered_ = loop_.entryTest->emit(ports_.entry)[0];
-      if (!loop_.entersIfTrue) isEntered_ = Builder(ports_.entry).logicalNot(isEntered_);
+      isEntered_ = loop_.entryTest->emit(boundary_.entry)[0];
+      if (!loop_.entersIfTrue) isEntered_ = Builder(boundary_.entry).logicalNot(isEntered_);
     }
     if (!guarded) guarded = insertIf(position, isEntered_);
     return guarded;
@@ -118,10 +119,10 @@ class LoopRewrite {
 
   void copyIn() {
     Instruction* guarded = nullptr;
-    for (const Region& region : regions_) {
+    for (const TrackedRegion& region : regions_) {
       const LoopRegion::Copy& in = region.staged.region.in;
       if (in.elements == 0) continue;
-      Instruction* position = in.certainty == Certainty::Always ? ports_.entry : ifEntered(ports_.entry, guarded);
+      Instruction* position = in.certainty == Certainty::Always ? boundary_.entry : ifEntered(boundary_.entry, guarded);
       region.staged.placeCopyIn(position);
       if (region.present) region.present->assign(position, in.elements);
     }
@@ -129,7 +130,7 @@ class LoopRewrite {
 
   void copyOut(Instruction* exit, bool isPastEntryTest) {
     Instruction* guarded = nullptr;
-    for (const Region& region : regions_) {
+    for (const TrackedRegion& region : regions_) {
       const LoopRegion::Copy& out = region.staged.region.out;
       if (out.elements == 0) continue;
       if (!region.written) {
@@ -147,7 +148,7 @@ class LoopRewrite {
       region->staged.promotion.placeRelease(exit);
   }
 
-  void redirect(const Region& region) const {
+  void redirect(const TrackedRegion& region) const {
     std::vector<Instruction*> lanes;
     for (const RegionAccess& access : region.staged.region.accesses) {
       if (access.lane == 0) lanes = splitIntoLanes(access.instruction);
@@ -187,36 +188,16 @@ class LoopRewrite {
   const ControlFlow& flow_;
   AffineIndices& indices_;
   const LoopEdges& loop_;
-  LoopPorts ports_;
-  std::vector<Region> regions_;
+  LoopBoundary boundary_;
+  std::vector<TrackedRegion> regions_;
   Instruction* isEntered_ = nullptr;
 };
 
 }  // namespace
 
-// All entries come first, as the merge block of one loop may be the header of the next.
-std::vector<LoopPorts> openPorts(const ControlFlow& flow, std::span<const LoopEdges* const> loops) {
-  std::vector<LoopPorts> ports;
-  for (const LoopEdges* loop : loops) {
-    Block* entry = insertBlockBefore(loop->header, loop->entries);
-    if (Block* before = flow.headerMergingAt(loop->header)) before->setMerge(entry, before->continueTarget());
-    Block* outer = flow.loopContinuingAt(loop->header);
-    if (outer && outer != loop->header) outer->setMerge(outer->merge(), entry);
-    ports.push_back({entry->terminator()});
-  }
-  for (std::size_t i = 0; i < loops.size(); ++i) {
-    if (loops[i]->breaks.empty()) continue;
-    Block* header = loops[i]->header;
-    header->setMerge(insertBlockBefore(header->merge(), loops[i]->breaks), header->continueTarget());
-    ports[i].exit = header->merge()->terminator();
-    ports[i].exit->setLocation(header->terminator()->location());
-  }
-  return ports;
-}
-
-void rewriteLoop(const ControlFlow& flow, AffineIndices& indices, const LoopEdges& loop, LoopPorts ports,
+void rewriteLoop(const ControlFlow& flow, AffineIndices& indices, const LoopEdges& loop, LoopBoundary boundary,
                  std::span<StagedRegion* const> regions) {
-  LoopRewrite(flow, indices, loop, ports, regions).run();
+  LoopRewrite(flow, indices, loop, boundary, regions).run();
 }
 
 }  // namespace spvopt

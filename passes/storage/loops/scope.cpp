@@ -1,5 +1,7 @@
 #include "passes/storage/loops/scope.hpp"
 
+#include "edit/loop_edit.hpp"
+
 namespace spvopt {
 namespace {
 
@@ -19,24 +21,18 @@ LoopScope::LoopScope(const ControlFlow& controlFlow, AffineIndices& affineIndice
       invariants_{[this](const Instruction& value) { return !contains(value); },
                   [this](const Instruction& load) { return isStable(load); }},
       lastCertain_(loop_.latch) {
-  findEdges();
+  findReturns();
   findEntryTest();
   const auto endsTrip = [&](const Block* block) {
     while (!flow.dominates(lastCertain_, block)) lastCertain_ = flow.immediateDominator(lastCertain_);
   };
-  for (const Block* block : edges.breaks) {
+  for (const Block* block : exitingBlocks(flow, header)) {
     if (block != testBlock_ && flow.isReachable(block)) endsTrip(block);
   }
   for (const Instruction* exit : edges.returns) endsTrip(exit->block());
 }
 
-void LoopScope::findEdges() {
-  for (Block* source : flow.predecessors(edges.header)) {
-    if (source != loop_.latch) edges.entries.push_back(source);
-  }
-  for (Block* source : flow.predecessors(edges.header->merge())) {
-    if (flow.contains(edges.header, source)) edges.breaks.push_back(source);
-  }
+void LoopScope::findReturns() {
   for (const Block* block : flow.construct(edges.header)) {
     Instruction* last = block->terminator();
     if (last->is(Op::Return, Op::ReturnValue) && flow.isReachable(block)) edges.returns.push_back(last);

@@ -10,7 +10,7 @@ namespace spvopt {
 struct MemoryEvent {
   Instruction* instruction;
   MemoryEffect effect;
-  /// What kind of blocker it is, or null.
+  /// What MemoryOrder::describeSynchronization() says of the instruction.
   const char* blocker;
   /// A promotion in an enclosing loop has taken it over.
   bool isClaimed = false;
@@ -27,10 +27,6 @@ enum class Certainty : std::uint8_t {
 /// The way in and the ways out of a loop.
 struct LoopEdges {
   Block* header;
-  /// The blocks outside that branch to the header.
-  std::vector<Block*> entries;
-  /// The blocks that branch to the merge block.
-  std::vector<Block*> breaks;
   std::vector<Instruction*> returns;
   /// Computes the condition of the loop's first test before the loop. Absent if that is not needed or not possible.
   std::optional<Rematerialization> entryTest;
@@ -64,7 +60,7 @@ class LoopScope {
   LoopEdges edges;
 
  private:
-  void findEdges();
+  void findReturns();
   void findEntryTest();
   bool isStable(const Instruction& load) const;
 

@@ -7,18 +7,18 @@
 
 namespace spvopt::tiling {
 
-/// A tile during the rewrite.
+/// What the rewrite has emitted for one tile so far.
 struct PlacedTile {
   const StagedTile* staged;
   /// Where its callbacks allocate and release it.
   Instruction* allocation = nullptr;
   Instruction* release = nullptr;
-  /// One of each for each member.
+  /// The access and its slot, for each member of the region.
   std::vector<Instruction*> accesses;
   std::vector<Instruction*> slots;
   /// The variable of its probe.
   Instruction* probe = nullptr;
-  /// Of a costly probe: a variable that says whether an earlier tile of the loop was wanted.
+  /// If the probe is costly, this variable says whether an earlier tile of the loop was wanted.
   Instruction* known = nullptr;
   /// Whether any invocation would touch it. All agree on this.
   Instruction* isWanted = nullptr;
@@ -27,7 +27,7 @@ struct PlacedTile {
 };
 
 /// A place for copies: before a scope, at the start of each tile of a split loop, or after a loop that wrote.
-struct Stop {
+struct CopyPoint {
   /// Two empty blocks, between which the probes go.
   Block* before;
   Block* block;
@@ -38,13 +38,13 @@ struct Stop {
   std::uint32_t tripsPerTile = 0;
 };
 
-struct Stops {
+struct CopyPoints {
   std::deque<PlacedTile> tiles;
   /// In the order of the code.
-  std::vector<Stop> stops;
+  std::vector<CopyPoint> points;
 };
 
 /// Splits the loops that are to be split, and makes room for the copies. The function still does what it did.
-Stops addStops(Function& function, std::span<const StagedScope> scopes, Addresses& addresses);
+CopyPoints insertCopyPoints(Function& function, std::span<const StagedScope> scopes, Addresses& addresses);
 
 }  // namespace spvopt::tiling

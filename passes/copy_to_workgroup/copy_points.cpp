@@ -1,4 +1,4 @@
-#include "passes/copy_to_workgroup/stops.hpp"
+#include "passes/copy_to_workgroup/copy_points.hpp"
 
 #include <algorithm>
 
@@ -33,22 +33,21 @@ void makeWayForProbes(Function& function, std::span<const StagedScope> scopes) {
   }
 }
 
-/// It works from the end of the function to its start, so that the blocks of a scope are still as the snapshot has
-/// them.
-class StopMaker {
+/// Scopes are visited from the last to the first, so that the blocks of each are still as the snapshot has them.
+class CopyPointInserter {
  public:
-  StopMaker(Function& function, Addresses& addresses) : flow_(controlFlowOf(function)), addresses_(addresses) {}
+  CopyPointInserter(Function& function, Addresses& addresses) : flow_(controlFlowOf(function)), addresses_(addresses) {}
 
-  Stops run(std::span<const StagedScope> scopes) && {
+  CopyPoints run(std::span<const StagedScope> scopes) && {
     for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope) {
       std::vector<PlacedTile*> tiles;
       for (const StagedTile& staged : scope->tiles) tiles.push_back(place(scope->plan->scope, staged));
       Block* start = scope->plan->scope.loop ? openLoop(*scope->plan, tiles) : cutBefore(scope->plan->scope.first);
       for (PlacedTile* placed : tiles) placed->allocation = start->terminator();
       std::erase_if(tiles, [](const PlacedTile* placed) { return placed->tile().slides; });
-      if (!tiles.empty()) addStop(start, tiles);
+      if (!tiles.empty()) addCopyPoint(start, tiles);
     }
-    std::ranges::reverse(result_.stops);
+    std::ranges::reverse(result_.points);
     return std::move(result_);
   }
 
@@ -63,7 +62,7 @@ class StopMaker {
     return &placed;
   }
 
-  /// Adds the stops after and within a loop, and returns the block before it.
+  /// Adds the copy points after and within a loop, and returns the block before it.
   Block* openLoop(const ScopePlan& plan, const std::vector<PlacedTile*>& tiles) {
     Block* header = plan.scope.loop;
     Block* preheader = flow_->immediateDominator(header);
@@ -73,35 +72,38 @@ class StopMaker {
       if (placed->staged->copyOut) written.push_back(placed);
       if (placed->tile().slides) sliding.push_back(placed);
     }
-    if (!written.empty()) addStop(cutBefore(header->merge()->firstNonPhi()), written).copiesBack = true;
+    if (!written.empty()) addCopyPoint(cutBefore(header->merge()->firstNonPhi()), written).copiesBack = true;
     if (sliding.empty()) return preheader;
 
     const StripMined strips = stripMine(header, preheader, flow_->backEdgeBlock(header),
                                         flow_->predecessors(header->merge()), plan.tripsPerTile);
     addresses_.setIteration(header, strips.counter);
-    Stop& stop = addStop(strips.stripStart, sliding);
-    stop.tileLoop = strips.outerHeader;
-    stop.tripsPerTile = plan.tripsPerTile;
+    CopyPoint& point = addCopyPoint(strips.stripStart, sliding);
+    point.tileLoop = strips.outerHeader;
+    point.tripsPerTile = plan.tripsPerTile;
     return preheader;
   }
 
-  /// On the only edge from `from`.
-  Stop& addStop(Block* from, const std::vector<PlacedTile*>& tiles) {
+  /// Puts a copy point on the only edge from `from`.
+  CopyPoint& addCopyPoint(Block* from, const std::vector<PlacedTile*>& tiles) {
     Block* before = splitEdge(from, *from->successors());
-    return result_.stops.emplace_back(Stop{before, splitEdge(before, *before->successors()), tiles});
+    return result_.points.emplace_back(CopyPoint{before, splitEdge(before, *before->successors()), tiles});
   }
 
   std::shared_ptr<const ControlFlow> flow_;
   Addresses& addresses_;
-  Stops result_;
+  CopyPoints result_;
 };
 
 }  // namespace
 
-Stops addStops(Function& function, std::span<const StagedScope> scopes, Addresses& addresses) {
+CopyPoints insertCopyPoints(Function& function, std::span<const StagedScope> scopes, Addresses& addresses) {
   makeWayForProbes(function, scopes);
-  addPreheaders(function);
-  return StopMaker(function, addresses).run(scopes);
+  const auto flow = controlFlowOf(function);
+  for (Block* block : flow->blocks()) {
+    if (block->isLoopHeader()) insertPreheader(*flow, block);
+  }
+  return CopyPointInserter(function, addresses).run(scopes);
 }
 
 }  // namespace spvopt::tiling
