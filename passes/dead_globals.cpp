@@ -46,7 +46,6 @@ class DeadGlobals {
       global->erase();
       changed = true;
     }
-    module_.writableBuffersCache().reset();
     return changed;
   }
 

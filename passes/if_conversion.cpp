@@ -10,41 +10,18 @@
 #include "edit/cfg_edit.hpp"
 #include "ir/effects.hpp"
 #include "passes/passes.hpp"
+#include "analysis/target.hpp"
 
 namespace spvopt {
 namespace {
 
-/// What both arms together may cost, in simple operations; more where the source asks for it.
-constexpr int kBudget = 10;
+/// What both arms together may cost where the source asks for Flatten, in simple operations.
 constexpr int kBudgetIfFlatten = 256;
-
-int costOf(const Instruction& instruction) {
-  switch (instruction.op()) {
-  case Op::CompositeExtract:
-  case Op::CompositeConstruct:
-  case Op::CompositeInsert:
-  case Op::VectorShuffle:
-  case Op::Bitcast: return 0;
-  case Op::ExtInst:
-  case Op::FDiv:
-  case Op::FMod:
-  case Op::FRem:
-  case Op::UDiv:
-  case Op::SDiv:
-  case Op::UMod:
-  case Op::SMod:
-  case Op::SRem: return 4;
-  case Op::MatrixTimesVector:
-  case Op::VectorTimesMatrix:
-  case Op::MatrixTimesMatrix: return 8;
-  default: return 1;
-  }
-}
 
 class IfConversion {
  public:
   explicit IfConversion(Block* header)
-      : header_(header), budget_(hasBit(header->control(), SelectionControl::Flatten) ? kBudgetIfFlatten : kBudget) {}
+      : header_(header), budget_(hasBit(header->control(), SelectionControl::Flatten) ? kBudgetIfFlatten : target::kBranchCost) {}
 
   bool run() {
     Instruction* branch = header_->terminator();
@@ -52,11 +29,8 @@ class IfConversion {
     const Block* trueEnd = followArm(branch->blockOperand(1));
     const Block* falseEnd = trueEnd ? followArm(branch->blockOperand(2)) : nullptr;
     if (!falseEnd || trueEnd == falseEnd || merge->isLoopHeader()) return false;
-    Module& module = header_->function()->module();
     for (const Instruction* phi : merge->phis()) {
-      if (!allowsSelect(module, *phi->type()) || phi->operandCount() != 4) return false;
-      // A driver copies an aggregate member by member.
-      if (phi->type()->scalarCount() > kLargestSelect) return false;
+      if (!allowsSelect(*phi->type()) || phi->operandCount() != 4) return false;
       if (!incomingValue(*phi, trueEnd) || !incomingValue(*phi, falseEnd)) return false;
     }
 
@@ -77,7 +51,6 @@ class IfConversion {
   }
 
  private:
-  static constexpr std::uint32_t kLargestSelect = 16;
   /// Bounds the work on operations that cost nothing, which nested selections would each walk again.
   static constexpr int kMostInstructions = 1024;
 
@@ -89,7 +62,7 @@ class IfConversion {
       for (const Instruction* instruction : block->instructions()) {
         if (++walked_ > kMostInstructions) return nullptr;
         if (instruction->isTerminator()) continue;
-        budget_ -= costOf(*instruction);
+        budget_ -= target::costOf(*instruction);
         if (budget_ < 0 || !isSpeculatable(*instruction)) return nullptr;
       }
       arms_.push_back(block);

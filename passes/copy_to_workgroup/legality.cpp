@@ -73,7 +73,7 @@ const char* whyNotCopy(const Kernel& kernel, const CopyScope& scope, const Buffe
   // The Vulkan memory model says Coherent with this operand.
   const bool isShared = hasBit(instruction.optionalMask(access.isStore() ? 2 : 1), MemoryAccess::NonPrivatePointer);
   if (isShared || isVolatileAccess(instruction)) return "it is volatile or coherent";
-  if (!isPlainData(kernel.function.module(), access.element)) return "workgroup memory cannot hold its type";
+  if (!access.element->isPlainData()) return "workgroup memory cannot hold its type";
   // A tile may reach further than the accesses do, and the host may bind less of a block than it declares.
   if (!access.isPhysical() && std::ranges::count(access.levels, Level::RuntimeArray, &Level::kind) == 0) {
     return "it is not in a run-time array, whose length would tell how much of the buffer is bound";

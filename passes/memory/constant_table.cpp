@@ -76,7 +76,7 @@ Instruction* assemble(Module& module, Type* whole, Contents contents) {
 }  // namespace
 
 bool initializeWithStores(Module& module, const LocalAggregate& local) {
-  if (local.stores.empty() || local.initializer() || !isPlainData(module, local.type())) return false;
+  if (local.stores.empty() || local.initializer() || !local.type()->isPlainData()) return false;
   std::optional<Contents> contents = findContents(local);
   if (!contents || needsNewArrayConstructor(module, local, *contents)) return false;
   module.appendOperands(local.variable, {assemble(module, local.type(), std::move(*contents))});

@@ -13,6 +13,7 @@
 #include "analysis/places.hpp"
 #include "analysis/translators.hpp"
 #include "edit/builder.hpp"
+#include "edit/logical_copy.hpp"
 #include "ir/constants.hpp"
 #include "ir/effects.hpp"
 #include "passes/memory/constant_table.hpp"
@@ -81,11 +82,9 @@ class CopyForwarding {
   }
 
   bool isUsable(const LocalAggregate& local, const CopySource& source, bool hasSameType) {
-    // Only OpCopyLogical can take the layout off an aggregate.
-    const auto isAggregate = [](const Instruction* load) { return load->type()->isAggregate(); };
-    if (!hasSameType && module_.header.version < spirvVersion(1, 4) && std::ranges::any_of(local.loads, isAggregate)) {
-      return false;
-    }
+    // A large aggregate would need an OpCopyLogical to lose its layout, and naga refuses that.
+    const auto isLarge = [](const Instruction* load) { return !isSmallToCopy(*load->type()); };
+    if (!hasSameType && std::ranges::any_of(local.loads, isLarge)) return false;
     return isAllowed(local, source) && outlastsReads(local, source);
   }
 
@@ -135,7 +134,8 @@ class CopyForwarding {
     Instruction* pointer = Builder(load).accessChain(source.root, operandsOf(source.indicesFor(localIndices)));
     if (source.isNonUniform && pointer != source.root) module_.decorateOnce(pointer, Decoration::NonUniform);
     if (pointer->type()->pointee() == load->type()) return module_.rewrite(load, Op::Load, {pointer});
-    module_.rewrite(load, Op::CopyLogical, {Builder(load).load(pointer)});
+    Builder builder(load);
+    module_.rewrite(load, Op::CopyObject, {copyByMembers(builder, builder.load(pointer), load->type())});
   }
 
   const Function& function_;

@@ -14,12 +14,10 @@
 #include "ir/constants.hpp"
 #include "ir/side_table.hpp"
 #include "passes/passes.hpp"
+#include "analysis/target.hpp"
 
 namespace spvopt {
 namespace {
-
-/// From this size on, loading four times what is needed costs more than the extra instructions do.
-constexpr std::uint32_t kLargeScalarCount = 64;
 
 struct Tally {
   std::uint32_t uses = 0;
@@ -85,7 +83,8 @@ class Narrowing {
     const std::uint32_t before = tally.extracts + (ownsChain ? 2 : 1);
     const std::uint32_t after = 2 * tally.extracts;
     if (type.isVector()) return after < before;
-    const bool isWasteful = type.scalarCount() >= kLargeScalarCount && 4 * tally.extractedScalars <= type.scalarCount();
+    // A value that fills the registers costs more than the extra instructions do, if a quarter of it would serve.
+    const bool isWasteful = type.scalarCount() >= target::kRegisterBudget && 4 * tally.extractedScalars <= type.scalarCount();
     return after <= before || type.containsOpaque() || (isWasteful && !options_.optimizeForSize);
   }
 

@@ -9,7 +9,7 @@ layout(binding = 0) uniform Scene { vec4 first; uint count; vec4 lights[256]; ve
 layout(binding = 1) uniform sampler2D image;
 void main() {
   color = vec4(count);
-  if (uv.x > 0) color += texture(image, lights[200].xy + first.xy);
+  if (uv.x > 0) color += texture(image, vec2(lights[200].x, lights[200].w) + first.xy);
   if (uv.y > 0) color *= texture(image, lights[200].zw + first.zw);
   if (count > 256) color -= last.x * last.y;
 }

@@ -4,11 +4,6 @@
 #include "ir/types.hpp"
 
 namespace spvopt {
-namespace {
-
-bool selectsComposites(const Module& module) { return module.header.version >= spirvVersion(1, 4); }
-
-}  // namespace
 
 Instruction* Builder::emit(Op op, Type* type, Operands operands) {
   Instruction* instruction = module().create(op, type, operands);
@@ -23,7 +18,7 @@ Instruction* Builder::compare(Op op, Instruction* left, Instruction* right) {
 
 Instruction* Builder::select(Instruction* condition, Instruction* ifTrue, Instruction* ifFalse) {
   Type* type = ifTrue->type();
-  if (type->isVector() && !selectsComposites(module())) {
+  if (type->isVector() && module().header.version < spirvVersion(1, 4)) {
     condition = emit(Op::CompositeConstruct, vectorType(module(), condition->type(), type->laneCount()),
                      std::vector<Operand>(type->laneCount(), condition));
   }
@@ -75,9 +70,6 @@ Instruction* addLocalVariable(Function& function, Type* type) {
   return variable;
 }
 
-bool allowsSelect(const Module& module, const Type& type) {
-  if (!type.allowsPhi() || type.hasUnknownSize()) return false;
-  return type.isScalar() || type.isVector() || (selectsComposites(module) && (type.isAggregate() || type.isMatrix()));
-}
+bool allowsSelect(const Type& type) { return (type.isScalar() || type.isVector()) && type.allowsPhi(); }
 
 }  // namespace spvopt

@@ -55,7 +55,7 @@ class Builder {
 Instruction* addPhi(Block* block, Type* type, Operands incoming = {});
 /// A new Function variable at the top of the entry block.
 Instruction* addLocalVariable(Function& function, Type* type);
-/// Whether Builder::select() can choose between values of `type` in this version of SPIR-V.
-bool allowsSelect(const Module& module, const Type& type);
+/// Whether Builder::select() can choose between values of `type`. SPIR-V 1.4 allows any composite, but naga does not.
+bool allowsSelect(const Type& type);
 
 }  // namespace spvopt

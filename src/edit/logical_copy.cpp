@@ -33,15 +33,6 @@ std::vector<Type*> partsInsideOut(const Module& module, Type* root) {
   return parts;
 }
 
-bool isPlainData(const Module& module, Type* type) {
-  if (!type->allowsPhi() || type->hasUnknownSize()) return false;
-  if (!type->isAggregate()) return type->isScalar() || type->isVector() || type->isMatrix();
-  for (const Type* part : partsInsideOut(module, type)) {
-    if (!part->isScalar() && part->memberCount() == 0) return false;
-  }
-  return true;
-}
-
 Type* withoutLayout(Module& module, Type* type) { return PlainTwins(module).ofType(type); }
 
 bool matchLogically(const Type* a, const Type* b) {
@@ -84,8 +75,7 @@ Instruction* copyByMembers(Builder& builder, Instruction* value, Type* type) {
 
 Instruction* copyLogical(Builder& builder, Instruction* value, Type* type) {
   if (value->type() == type) return value;
-  const bool isSmall = type->scalarCount() <= kLongestMemberwiseCopy && !type->hasUnknownSize() && type->allowsPhi();
-  if (isSmall || builder.module().header.version < spirvVersion(1, 4)) return copyByMembers(builder, value, type);
+  if (isSmallToCopy(*type) || builder.module().header.version < spirvVersion(1, 4)) return copyByMembers(builder, value, type);
   return builder.emit(Op::CopyLogical, type, {value});
 }
 

@@ -11,14 +11,15 @@ namespace spvopt {
 /// The distinct types that `root` is made of, and itself, each after its members.
 std::vector<Type*> partsInsideOut(const Module& module, Type* root);
 
-/// Whether values of `type` are numbers of a known count that may be kept in any storage.
-bool isPlainData(const Module& module, Type* type);
 /// The type with the same members and no layout. For many types, PlainTwins is faster.
 Type* withoutLayout(Module& module, Type* type);
 /// Whether the types are the same, or aggregates that OpCopyLogical can convert between.
 bool matchLogically(const Type* a, const Type* b);
 /// About how many instructions a copy member by member may take before another form is better.
 constexpr std::uint32_t kLongestMemberwiseCopy = 64;
+inline bool isSmallToCopy(const Type& type) {
+  return type.scalarCount() <= kLongestMemberwiseCopy && !type.hasUnknownSize() && type.allowsPhi();
+}
 /// `value` as the `type` that matches its own, by extracts and constructs. All its arrays have known lengths.
 Instruction* copyByMembers(Builder& builder, Instruction* value, Type* type);
 /// `value` as the `type` that matches its own. naga refuses OpCopyLogical, so only a large value gets one, and only

@@ -1,6 +1,7 @@
 #include "ir/type.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "ir/constants.hpp"
 #include "ir/module.hpp"
@@ -45,7 +46,8 @@ std::string Type::memberName(std::uint32_t member) const {
   return name ? decodeString(name->arguments()) : std::string();
 }
 
-void Type::computeFacts(const Module& module) {
+bool Type::computeFacts(const Module& module) {
+  const std::tuple before(facts_, memberCount_, scalarCount_);
   facts_ = 0;
   std::uint64_t scalars = 1;
   if (isStruct()) {
@@ -61,15 +63,16 @@ void Type::computeFacts(const Module& module) {
     scalars = std::uint64_t{member()->scalarCount_} * std::max(memberCount_, 1U);
   } else if (isAnyPointer()) {
     const bool physical = module.hasPhysicalAddressing() || storageClass() == StorageClass::PhysicalStorageBuffer;
-    if (!physical) facts_ = kLogicalPointer;
+    facts_ = kNotNumber | (physical ? 0 : kLogicalPointer);
   } else if (isScalar()) {
     if (isStorageOnly(*this, module)) facts_ = kStorageOnly;
-  } else if (!is(Op::TypeVoid, Op::TypeTensorLayoutNV, Op::TypeTensorViewNV)) {
-    facts_ = kOpaque;
+  } else {
+    facts_ = kNotNumber | (is(Op::TypeVoid, Op::TypeTensorLayoutNV, Op::TypeTensorViewNV) ? 0 : kOpaque);
   }
   scalarCount_ = static_cast<std::uint32_t>(std::min(scalars, kLargestCount));
   holdsStandardNumbers_ = isVector() || isMatrix() ? member()->holdsStandardNumbers_ : isStandardScalar(*this);
   if (!isAnyPointer()) addDecorationFacts();
+  return before != std::tie(facts_, memberCount_, scalarCount_);
 }
 
 void Type::addDecorationFacts() {

@@ -78,13 +78,14 @@ class Type : public Instruction {
 
   /// A scalar, vector or matrix of booleans, of integers of 8 to 64 bits, or of IEEE 754 floats.
   bool holdsStandardNumbers() const { return holdsStandardNumbers_; }
-  /// Numbers, booleans and pointers, in composites of known size.
-  bool isPlainData() const { return !hasFact(kOpaque | kUnknownSize); }
+  /// Numbers and booleans, in composites of known size, that any storage class can hold. Pointers do not count.
+  bool isPlainData() const { return !hasFact(kNotNumber | kUnknownSize | kStorageOnly) && !is(Op::Nop); }
   /// Whether a phi may choose between values of this type, whatever they are.
   bool allowsPhi() const { return !hasFact(kOpaque | kLogicalPointer | kStorageOnly) && !is(Op::TypeVoid, Op::Nop); }
 
   /// Derives the answers above from the operands and decorations. The types that it is made of come first.
-  void computeFacts(const Module& module);
+  /// Returns whether any answer changed.
+  bool computeFacts(const Module& module);
 
  private:
   friend class Module;
@@ -96,7 +97,8 @@ class Type : public Instruction {
     kStorageOnly = 4,
     kExplicitLayout = 8,
     kVolatileMember = 16,
-    kUnknownSize = 32
+    kUnknownSize = 32,
+    kNotNumber = 64,
   };
   bool hasFact(unsigned facts) const { return (facts_ & facts) != 0; }
   void addDecorationFacts();

@@ -194,14 +194,14 @@ class InPlaceRound {
 };
 
 /// A cheap test that most locals fail: a copy loads all of it, at once or in one block.
-bool mayBeCopied(const Module& module, const LocalAggregate& local) {
+bool mayBeCopied(const LocalAggregate& local) {
   if (local.loads.empty() || local.stores.empty() || !local.type()->isAggregate()) return false;
   std::uint64_t scalars = 0;
   for (const Instruction* load : local.loads) {
     if (load->type() == local.type() || load->block() == local.loads.back()->block())
       scalars += load->type()->scalarCount();
   }
-  return scalars >= local.type()->scalarCount() && isPlainData(module, local.type());
+  return scalars >= local.type()->scalarCount() && local.type()->isPlainData();
 }
 
 }  // namespace
@@ -210,7 +210,7 @@ bool buildInPlace(Function& function, PassContext& context) {
   bool changed = false;
   for (int round = 0; round < kMostRounds && function.module().isStructured(); ++round) {
     std::vector<LocalAggregate> locals = gatherLocalAggregates(function, changed);
-    std::erase_if(locals, [&](const LocalAggregate& local) { return !mayBeCopied(function.module(), local); });
+    std::erase_if(locals, [&](const LocalAggregate& local) { return !mayBeCopied(local); });
     if (locals.empty() || !InPlaceRound(function, context).run(locals)) break;
     removeDeadInstructions(function);
     changed = true;

@@ -102,7 +102,7 @@ std::optional<Rematerialization> findOrigin(const RegionAccess& first, const Loo
 
 const char* layOut(LoopRegion& region, const LoopScope& scope) {
   if (!region.elementType) return "the loop accesses it in parts of different sizes";
-  if (!isPlainData(scope.edges.header->function()->module(), region.elementType)) {
+  if (!region.elementType->isPlainData()) {
     return "its type cannot be kept in a local variable";
   }
   const RegionAccess& first = region.accesses[0];

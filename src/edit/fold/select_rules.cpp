@@ -9,7 +9,7 @@ namespace spvopt::fold {
 namespace {
 
 bool choosesWhole(const Module& module, const Type& type) {
-  return allowsSelect(module, type) && (type.isScalar() || module.header.version >= spirvVersion(1, 4));
+  return allowsSelect(type) && (type.isScalar() || module.header.version >= spirvVersion(1, 4));
 }
 
 /// A condition that is constant but differs between lanes is a shuffle.

@@ -70,7 +70,7 @@ Value CallbackBuilder::arrayType(Value elementType, std::uint32_t length) {
 }
 
 Value CallbackBuilder::constant(Value type, std::uint64_t bits) {
-  require(isPlainData(module(), checkedType(type)), "asks for a constant of a type that has none");
+  require(checkedType(type)->isPlainData(), "asks for a constant of a type that has none");
   return toHandle(filledConstant(module(), checkedType(type), bits));
 }
 
