@@ -1,6 +1,7 @@
 #include "analysis/aliasing.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "ir/constants.hpp"
 
@@ -52,19 +53,18 @@ bool mayClassesOverlap(StorageClass a, StorageClass b) {
 
 }  // namespace
 
-/// Found once for a module, since no pass adds a buffer or changes its decorations.
+/// Found once for a module. Buffers that were erased since then are still listed, so each question skips them.
 struct WritableBuffers {
   explicit WritableBuffers(const Module& module) {
     for (const Instruction* global : module.globals()) {
       if (!isWritableBuffer(*global)) continue;
-      anyIsAliased |= isDeclaredAliased(*global) && !isWhollyDecorated(*global, Decoration::Restrict);
-      if (const std::optional<std::uint64_t> key = bindingKey(*global)) bindings.push_back(*key);
+      if (isDeclaredAliased(*global) && !isWhollyDecorated(*global, Decoration::Restrict)) aliased.push_back(global);
+      if (const std::optional<std::uint64_t> key = bindingKey(*global)) byBinding.emplace(*key, global);
     }
-    std::ranges::sort(bindings);
   }
 
-  bool anyIsAliased = false;
-  std::vector<std::uint64_t> bindings;
+  std::vector<const Instruction*> aliased;
+  std::multimap<std::uint64_t, const Instruction*> byBinding;
 };
 
 bool isBufferClass(StorageClass storage) {
@@ -167,11 +167,12 @@ bool Aliasing::mayBeWrittenUnderAnotherName(const Instruction& buffer) const {
   if (isAliased(buffer) || module.hasCapability(Capability::PhysicalStorageBufferAddresses)) return true;
   std::shared_ptr<const WritableBuffers>& writable = module.writableBuffersCache();
   if (!writable) writable = std::make_shared<const WritableBuffers>(module);
-  if (writable->anyIsAliased && !isWhollyDecorated(buffer, Decoration::Restrict)) return true;
+  const auto isOther = [&](const Instruction* other) { return other != &buffer && !other->isErased(); };
+  if (std::ranges::any_of(writable->aliased, isOther) && !isWhollyDecorated(buffer, Decoration::Restrict)) return true;
   const std::optional<std::uint64_t> key = bindingKey(buffer);
   if (!key) return false;
-  const auto [first, last] = std::equal_range(writable->bindings.begin(), writable->bindings.end(), *key);
-  return last - first > (isWritableBuffer(buffer) ? 1 : 0);
+  const auto [first, last] = writable->byBinding.equal_range(*key);
+  return std::any_of(first, last, [&](const auto& entry) { return isOther(entry.second); });
 }
 
 bool Aliasing::escapes(const Instruction* variable) const {

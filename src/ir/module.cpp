@@ -241,6 +241,7 @@ void Module::prependAnnotation(Instruction* target, const Annotation& annotation
   target->annotations_ = copy;
   if (annotation.isName()) return;
   target->set(Instruction::kIsDecorated, true);
+  if (target->isGlobal()) writableBuffers_.reset();
   if (isBuiltIn(annotation, BuiltIn::WorkgroupSize) && opClass(target->op()) == OpClass::Constant) {
     workgroupSizeConstants_.push_back(target);
   }
@@ -270,6 +271,7 @@ void Module::setName(Instruction* target, std::string_view name) {
 }
 
 void Module::setAnnotations(Instruction* target, const std::vector<const Annotation*>& annotations) {
+  if (target->isGlobal()) writableBuffers_.reset();
   target->annotations_ = nullptr;
   target->set(Instruction::kIsDecorated, false);
   target->set(Instruction::kIsMarkedVolatile, false);

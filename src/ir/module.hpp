@@ -139,7 +139,7 @@ class Module {
     std::vector<std::uint32_t> members;
   };
   std::vector<SpareTable>& spareTables() const { return spareTables_; }
-  /// Where Aliasing keeps what it has found out about the module's buffers.
+  /// Where Aliasing keeps its list of writable buffers. Any change to the decorations of a global empties it.
   std::shared_ptr<const WritableBuffers>& writableBuffersCache() const { return writableBuffers_; }
 
  private:
