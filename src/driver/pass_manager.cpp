@@ -1,20 +1,30 @@
 #include "driver/pass_manager.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "edit/pass_hooks.hpp"
 #include "ir/module.hpp"
 #include "passes/inline/inliner.hpp"
 #include "passes/passes.hpp"
+#include "driver/verifier.hpp"
 
 namespace spvopt {
 
 template <typename Body>
-bool PassManager::manage(const PassFunction& pass, const Function* function, Body body) {
+bool PassManager::manage(const PassFunction& pass, const Module& module, Function* function, Body body) {
   if (std::ranges::count(leftOut_, pass, &Pass::function) != 0) return false;
   running_ = pass;
+  std::optional<PassVerifier> verifier;
+  if (verifies_) verifier.emplace(module, function);
   const std::optional<Stopwatch> stopwatch = times_ ? std::optional(Stopwatch()) : std::nullopt;
   const bool changed = body();
+  if (verifier) verifier->checkReport(changed);
+  if (function) finishPass(*function);
+  if (verifier) {
+    verifier->checkControlFlow();
+    if (changed && isIdempotent(pass) && body()) throw std::logic_error("it is not idempotent, as its row says");
+  }
   if (stopwatch) {
     const double seconds = stopwatch->seconds();
     addTime(*times_, {nameOf(pass), seconds, 1, changed});
@@ -25,23 +35,15 @@ bool PassManager::manage(const PassFunction& pass, const Function* function, Bod
 }
 
 bool PassManager::run(FunctionPass pass, Function& function) {
-  return manage(pass, &function, [&] {
-    const bool changed = pass(function, context_);
-    finishPass(function);
-    return changed;
-  });
+  return manage(pass, function.module(), &function, [&] { return pass(function, context_); });
 }
 
 bool PassManager::run(ModulePass pass, Module& module) {
-  return manage(pass, nullptr, [&] { return pass(module, context_); });
+  return manage(pass, module, nullptr, [&] { return pass(module, context_); });
 }
 
 bool PassManager::run(Inliner& inliner, Function& caller) {
-  return manage(inlineFunctions, &caller, [&] {
-    const bool changed = inliner.inlineInto(caller);
-    finishPass(caller);
-    return changed;
-  });
+  return manage(inlineFunctions, caller.module(), &caller, [&] { return inliner.inlineInto(caller); });
 }
 
 bool PassManager::runOnEachFunction(FunctionPass pass, Module& module) {
@@ -61,7 +63,7 @@ void PassManager::run(const Pass& pass, std::string_view argument, Module& modul
   } else if (const auto* onModule = std::get_if<ModulePass>(&pass.function)) {
     run(*onModule, module);
   } else if (const auto* withArgument = std::get_if<ModulePassWithArgument>(&pass.function)) {
-    manage(pass.function, nullptr, [&] { return (*withArgument)(module, context_, argument); });
+    manage(pass.function, module, nullptr, [&] { return (*withArgument)(module, context_, argument); });
   } else {
     std::get<Pipeline>(pass.function)(*this, module);
   }

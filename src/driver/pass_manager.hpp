@@ -31,6 +31,9 @@ class PassManager {
   /// From now on these passes do not run, and count as having changed nothing.
   void leaveOut(std::span<const Pass* const> passes) { leftOut_ = passes; }
 
+  /// From now on a PassVerifier checks each pass, and one that is idempotent runs twice to show it.
+  void verifyEach() { verifies_ = true; }
+
   // Each returns whether the pass changed anything.
   bool run(FunctionPass pass, Function& function);
   bool run(ModulePass pass, Module& module);
@@ -47,13 +50,14 @@ class PassManager {
 
  private:
   template <typename Body>
-  bool manage(const PassFunction& pass, const Function* function, Body body);
+  bool manage(const PassFunction& pass, const Module& module, Function* function, Body body);
 
   PassContext& context_;
   PassObserver* observer_;
   std::vector<PassTime>* times_;
   std::span<const Pass* const> leftOut_;
   std::optional<PassFunction> running_;
+  bool verifies_ = false;
 };
 
 }  // namespace spvopt

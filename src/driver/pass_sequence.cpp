@@ -19,7 +19,13 @@ namespace spvopt {
 namespace {
 
 /// Unwinds a pipeline when the observer ends the sequence.
-struct Stop {};
+struct SequenceEnded {};
+
+#ifdef NDEBUG
+constexpr bool kHasAssertions = false;
+#else
+constexpr bool kHasAssertions = true;
+#endif
 
 constexpr std::string_view kReading = "reading";
 constexpr std::string_view kCheckingFlow = "checking the control flow";
@@ -50,7 +56,9 @@ PassSequence::PassSequence(std::span<const uint32_t> input, const Settings& sett
     : settings_(settings),
       observer_(observer),
       passes_(context_, observer ? this : nullptr, settings.timePasses ? &outcome_.times : nullptr),
-      words_(input) {}
+      words_(input) {
+  if (settings.verifyEach || kHasAssertions) passes_.verifyEach();
+}
 
 PassSequence::~PassSequence() = default;
 
@@ -65,7 +73,7 @@ Outcome PassSequence::run() {
     }
     write();
     checkIdBound();
-  } catch (const Stop&) {
+  } catch (const SequenceEnded&) {
     write();
   }
   outcome_.remarks = std::move(context_.remarks);
@@ -182,7 +190,7 @@ void PassSequence::afterPass(std::string_view pass, const Function* function) {
   if (observer_ == nullptr) return;
   std::string name(pass);
   if (function != nullptr) name += " on function " + describeValue(*function);
-  if (!observer_->afterPass(name, *this)) throw Stop();
+  if (!observer_->afterPass(name, *this)) throw SequenceEnded();
 }
 
 void PassSequence::recordTime(std::string_view stage, const Stopwatch& stopwatch) {

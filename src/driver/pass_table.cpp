@@ -1,5 +1,7 @@
 #include "driver/pass_table.hpp"
 
+#include <algorithm>
+
 #include "driver/pipeline.hpp"
 #include "passes/passes.hpp"
 
@@ -10,7 +12,7 @@ namespace {
 constexpr Pass kPasses[] = {
     {"-O", "Optimize for speed; the default", optimizeForSpeed},
     {"-Os", "Optimize for size", optimizeForSize},
-    {"--mem2reg", "Promote local variables to SSA values", mem2reg, Then::RemoveDeadCode},
+    {"--mem2reg", "Promote local variables to SSA values", mem2reg, Then::RemoveDeadCode, Idempotent::Yes},
     {"--inline", "Inline calls, up to a growth budget", inlineFunctions, Then::RemoveDeadCode},
     {"--simplify", "Fold instructions and branches, and merge equal values", simplify, Then::RemoveDeadCode},
     {"--propagate-constants", "Find the values that stay constant around loops", propagateConstants,
@@ -20,7 +22,7 @@ constexpr Pass kPasses[] = {
     {"--thread-branches", "Lead edges past the branches that they decide", threadBranches, Then::RemoveDeadCode},
     {"--convert-ifs", "Turn branches around cheap operations into selects", convertIfs},
     {"--unroll", "Unroll the loops that ask for it, and those that run once", unrollLoops, Then::RemoveDeadCode},
-    {"--dce", "Remove instructions whose results and effects are unused", eliminateDeadCode, Then::RemoveDeadCode},
+    {"--dce", "Remove instructions whose results and effects are unused", eliminateDeadCode, Then::RemoveDeadCode, Idempotent::Yes},
     {"--copy-to-workgroup", "Copy buffer data that a workgroup reads many times to workgroup memory", copyToWorkgroup,
      Then::PromoteLocals},
     {"--remove-dead-globals", "Remove unused functions, variables, constants and types", removeDeadGlobals},
@@ -69,6 +71,11 @@ constexpr Pass kPasses[] = {
      Then::RemoveDeadCode},
 };
 
+const Pass* rowOf(const PassFunction& function) {
+  const auto* row = std::ranges::find(kPasses, function, &Pass::function);
+  return row != std::end(kPasses) ? row : nullptr;
+}
+
 }  // namespace
 
 std::span<const Pass> allPasses() { return kPasses; }
@@ -80,11 +87,14 @@ const Pass* findPass(std::string_view flag) {
   return nullptr;
 }
 
+bool isIdempotent(const PassFunction& function) {
+  const Pass* row = rowOf(function);
+  return row && row->idempotent == Idempotent::Yes;
+}
+
 std::string_view nameOf(const PassFunction& function) {
-  for (const Pass& pass : kPasses) {
-    if (pass.function == function) return pass.flag;
-  }
-  return "a pass that the pass table lacks";
+  const Pass* row = rowOf(function);
+  return row ? row->flag : "a pass that the pass table lacks";
 }
 
 }  // namespace spvopt

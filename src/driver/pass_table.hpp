@@ -27,18 +27,24 @@ enum class Then {
   PromoteLocals,
 };
 
+/// Whether a pass is sure to find nothing when it runs again on its own output.
+enum class Idempotent : bool { No, Yes };
+
 struct Pass {
   /// Also the name of the pass in reports and errors.
   std::string_view flag;
   std::string_view description;
   PassFunction function;
   Then then = Then::Nothing;
+  Idempotent idempotent = Idempotent::No;
 };
 
 std::span<const Pass> allPasses();
 
 /// Null if there is no such pass.
 const Pass* findPass(std::string_view flag);
+
+bool isIdempotent(const PassFunction& function);
 
 std::string_view nameOf(const PassFunction& function);
 

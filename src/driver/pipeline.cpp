@@ -23,7 +23,7 @@ class FunctionPasses {
     if (std::find(settled_.begin(), settled_.end(), pass) != settled_.end()) return false;
     const bool changed = passes_.run(pass, function_);
     if (changed) settled_.clear();
-    if (!changed || pass == eliminateDeadCode || pass == mem2reg) settled_.push_back(pass);
+    if (!changed || isIdempotent(pass)) settled_.push_back(pass);
     return changed;
   }
 

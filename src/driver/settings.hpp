@@ -40,6 +40,7 @@ struct Settings {
   bool skipValidation = false;
   bool validateInput = false;
   bool validateAfterAll = false;
+  bool verifyEach = false;
   /// Whether a module with a word that the grammar lacks is its own output, and no error.
   bool passesNewerThrough = false;
   bool timePasses = false;

@@ -34,6 +34,7 @@ constexpr OptionFlag kValidationFlags[] = {
     {"--validate-input", "", "Validate the input too, before any pass", enable<&Settings::validateInput>},
     {"--validate-after-all", "", "Validate after each pass, and name the one that breaks the module",
      enable<&Settings::validateAfterAll>},
+    {"--verify-each", "", "Check the optimizer's own invariants after each pass", enable<&Settings::verifyEach>},
     {"--skip-validation", "", "Validate neither the input nor the output", enable<&Settings::skipValidation>},
     {"--pass-through-newer", "", "Write a module that is newer than our SPIRV-Tools unchanged, with a warning",
      enable<&Settings::passesNewerThrough>},

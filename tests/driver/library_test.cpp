@@ -7,6 +7,8 @@
 #include "passes/passes.hpp"
 #include "spvopt/spvopt.h"
 #include "spvopt/spvopt.hpp"
+#include "edit/cfg_edit.hpp"
+#include "ir/types.hpp"
 
 namespace spvopt::test {
 namespace {
@@ -65,7 +67,7 @@ bool multiplyAsIntegers(Function& function, PassContext& /*context*/) {
 bool readMissingOperand(Function& function, PassContext& /*context*/) { return function.operand(99) != nullptr; }
 
 /// Runs a faulty pass between sound ones.
-void runFaultyPass(FunctionPass faulty, const std::string& assembly, std::string_view flags = "") {
+void runFaultyPass(PassFunction faulty, const std::string& assembly, std::string_view flags = "") {
   Settings settings = parseFlags(splitFlags("--mem2reg --dce --dce " + std::string(flags)));
   const Pass pass{"--faulty", "", faulty};
   settings.steps->insert(settings.steps->begin() + 1, Step{&pass});
@@ -84,6 +86,29 @@ TEST_CASE("a fault is blamed on the pass only if the input is valid", "[library]
     CHECK_THROWS_WITH(runFaultyPass(faulty, kInvalidSample, "--validate-after-all"),
                       hasText("line 22: Expected int") && !hasText("internal"));
   }
+}
+
+bool changeInSecret(Function& function, PassContext& context) { return !multiplyAsIntegers(function, context); }
+
+bool useBeforeDefinition(Function& function, PassContext& /*context*/) {
+  Block* first = function.entry();
+  Block* second = splitBlockBefore(first->terminator());
+  for (Instruction* instruction : first->instructions()) {
+    if (instruction->is(Op::FMul)) instruction->moveBefore(second->terminator());
+  }
+  return true;
+}
+
+bool decorateTypeInSecret(Module& module, PassContext& /*context*/) {
+  module.decorate(arrayType(module, u32Type(module), 2), Decoration::ArrayStride, {Literal(4)});
+  return true;
+}
+
+TEST_CASE("--verify-each names the pass that breaks an invariant of the IR", "[library]") {
+  CHECK_THROWS_WITH(runFaultyPass(changeInSecret, kSample, "--verify-each"), hasText("reported no change"));
+  CHECK_THROWS_WITH(runFaultyPass(useBeforeDefinition, kSample, "--verify-each"), hasText("table lacks failed"));
+  CHECK_THROWS_WITH(runFaultyPass(decorateTypeInSecret, kSample, "--verify-each"), hasText("facts of a type"));
+  CHECK(optimized(assembleText(kSample), "--verify-each") == optimized(assembleText(kSample)));
 }
 
 TEST_CASE("the pass table names every pass of the pipelines", "[library]") {
