@@ -41,7 +41,7 @@ endif()
 
 include(cmake/Grammar.cmake)
 add_subdirectory(src)
-add_subdirectory(src/driver)
+add_subdirectory(driver)
 add_subdirectory(tools/spv-opt)
 if(SPVOPT_BUILD_RUN OR SPVOPT_BUILD_TESTS)
   add_subdirectory(tools/spv-run)

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "driver/error.hpp"
-#include "driver/flags.hpp"
+#include "driver/flags/flags.hpp"
 #include "driver/optimizer.hpp"
 #include "support/catch.hpp"
 #include "support/golden.hpp"

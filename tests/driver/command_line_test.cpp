@@ -4,10 +4,10 @@
 
 #include <csignal>
 
-#include "driver/flags.hpp"
-#include "driver/pass_table.hpp"
+#include "driver/flags/flags.hpp"
+#include "driver/flags/spirv_opt_flags.hpp"
+#include "driver/pass_manager/pass_table.hpp"
 #include "driver/sample.hpp"
-#include "driver/spirv_opt_flags.hpp"
 #include "support/paths.hpp"
 
 namespace spvopt::test {

@@ -1,7 +1,7 @@
 #include <set>
 
-#include "driver/disabled_passes.hpp"
-#include "driver/flags.hpp"
+#include "driver/flags/disabled_passes.hpp"
+#include "driver/flags/flags.hpp"
 #include "driver/optimizer.hpp"
 #include "driver/sample.hpp"
 #include "spvopt/spvopt.hpp"

@@ -1,4 +1,4 @@
-#include "driver/input_formats.hpp"
+#include "driver/files/input_formats.hpp"
 
 #include <cstdio>
 

@@ -1,14 +1,14 @@
 #include <thread>
 
-#include "driver/flags.hpp"
+#include "driver/flags/flags.hpp"
 #include "driver/optimizer.hpp"
 #include "driver/sample.hpp"
+#include "edit/cfg_edit.hpp"
 #include "ir/module.hpp"
+#include "ir/types.hpp"
 #include "passes/passes.hpp"
 #include "spvopt/spvopt.h"
 #include "spvopt/spvopt.hpp"
-#include "edit/cfg_edit.hpp"
-#include "ir/types.hpp"
 
 namespace spvopt::test {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <type_traits>
 
+#include "driver/flags/spirv_opt_flags.hpp"
 #include "driver/sample.hpp"
-#include "driver/spirv_opt_flags.hpp"
 #include "spvopt/spvopt.h"
 #include "spvopt/spvopt.hpp"
 #include "support/paths.hpp"

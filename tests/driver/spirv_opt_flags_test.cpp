@@ -1,12 +1,12 @@
 // Every flag of spirv-opt works through the alias. shaders/flags/ checks the effects of those that run our passes.
-#include "driver/spirv_opt_flags.hpp"
+#include "driver/flags/spirv_opt_flags.hpp"
 
 #include <algorithm>
 #include <map>
 #include <set>
 #include <sstream>
 
-#include "driver/pass_table.hpp"
+#include "driver/pass_manager/pass_table.hpp"
 #include "driver/sample.hpp"
 #include "support/paths.hpp"
 #include "support/shader_case.hpp"

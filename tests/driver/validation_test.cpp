@@ -1,10 +1,10 @@
 // Which rules a module is held to, and who is blamed when it breaks them.
 #include <algorithm>
 
-#include "driver/excerpt.hpp"
-#include "driver/flags.hpp"
+#include "driver/flags/flags.hpp"
 #include "driver/optimizer.hpp"
 #include "driver/sample.hpp"
+#include "driver/validator/excerpt.hpp"
 #include "ir/constants.hpp"
 #include "ir/module.hpp"
 #include "spvopt/spvopt.hpp"

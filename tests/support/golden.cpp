@@ -4,7 +4,7 @@
 #include <map>
 #include <sstream>
 
-#include "driver/files.hpp"
+#include "driver/files/files.hpp"
 #include "support/catch.hpp"
 
 namespace spvopt::test {

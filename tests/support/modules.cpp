@@ -5,9 +5,9 @@
 #include <regex>
 #include <sstream>
 
-#include "driver/files.hpp"
-#include "driver/flags.hpp"
-#include "driver/input_formats.hpp"
+#include "driver/files/files.hpp"
+#include "driver/files/input_formats.hpp"
+#include "driver/flags/flags.hpp"
 #include "driver/optimizer.hpp"
 #include "support/paths.hpp"
 #include "support/sandbox.hpp"

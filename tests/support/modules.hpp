@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "driver/spirv_tools.hpp"
+#include "driver/validator/spirv_tools.hpp"
 
 namespace spvopt::test {
 

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "driver/files.hpp"
+#include "driver/files/files.hpp"
 #include "support/paths.hpp"
 
 namespace spvopt::test {

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <sstream>
 
-#include "driver/files.hpp"
+#include "driver/files/files.hpp"
 #include "support/paths.hpp"
 
 namespace spvopt::test {

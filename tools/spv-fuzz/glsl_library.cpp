@@ -4,7 +4,7 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 #include "driver/error.hpp"
-#include "driver/files.hpp"
+#include "driver/files/files.hpp"
 #include "spv-fuzz/glsl_compiler.hpp"
 
 namespace spvopt::fuzz {

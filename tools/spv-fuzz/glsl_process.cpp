@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include "driver/error.hpp"
-#include "driver/files.hpp"
+#include "driver/files/files.hpp"
 #include "spv-fuzz/glsl_compiler.hpp"
 
 extern char** environ;

@@ -7,7 +7,7 @@
 #include <cinttypes>
 #include <cstdio>
 
-#include "driver/flags.hpp"
+#include "driver/flags/flags.hpp"
 #include "spv-fuzz/campaign.hpp"
 
 namespace spvopt::fuzz {

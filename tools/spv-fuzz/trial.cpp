@@ -5,7 +5,7 @@
 #include <iterator>
 
 #include "driver/error.hpp"
-#include "driver/files.hpp"
+#include "driver/files/files.hpp"
 #include "driver/optimizer.hpp"
 #include "driver/words.hpp"
 #include "spv-fuzz/fragile_forms.hpp"

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "driver/error.hpp"
-#include "driver/files.hpp"
-#include "driver/flags.hpp"
-#include "driver/input_formats.hpp"
+#include "driver/files/files.hpp"
+#include "driver/files/input_formats.hpp"
+#include "driver/flags/flags.hpp"
 
 namespace spvopt {
 namespace {

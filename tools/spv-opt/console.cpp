@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "driver/pass_sequence.hpp"
+#include "driver/pass_manager/pass_sequence.hpp"
 
 namespace spvopt {
 

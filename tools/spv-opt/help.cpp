@@ -1,8 +1,8 @@
 #include "help.hpp"
 
-#include "driver/flags.hpp"
-#include "driver/pass_table.hpp"
-#include "driver/spirv_opt_flags.hpp"
+#include "driver/flags/flags.hpp"
+#include "driver/flags/spirv_opt_flags.hpp"
+#include "driver/pass_manager/pass_table.hpp"
 #include "spvopt/spvopt.hpp"
 #include "tool_options.hpp"
 

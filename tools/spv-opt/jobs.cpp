@@ -7,8 +7,8 @@
 #include <unordered_map>
 
 #include "driver/error.hpp"
-#include "driver/files.hpp"
-#include "driver/input_formats.hpp"
+#include "driver/files/files.hpp"
+#include "driver/files/input_formats.hpp"
 #include "driver/optimizer.hpp"
 
 namespace spvopt {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "command_line.hpp"
-#include "driver/pass_times.hpp"
+#include "driver/pass_manager/pass_times.hpp"
 #include "driver/words.hpp"
 
 namespace spvopt {

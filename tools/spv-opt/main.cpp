@@ -3,8 +3,8 @@
 
 #include "batch.hpp"
 #include "driver/error.hpp"
-#include "driver/files.hpp"
-#include "driver/termination.hpp"
+#include "driver/files/files.hpp"
+#include "driver/files/termination.hpp"
 #include "help.hpp"
 #include "report.hpp"
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "driver/error.hpp"
-#include "driver/files.hpp"
+#include "driver/files/files.hpp"
 #include "spv-run/cli/commands.hpp"
 #include "spv-run/compare/blame.hpp"
 #include "spv-run/worker.hpp"

@@ -3,9 +3,9 @@
 #include <cstdio>
 
 #include "driver/error.hpp"
-#include "driver/files.hpp"
-#include "driver/input_formats.hpp"
-#include "driver/spirv_tools.hpp"
+#include "driver/files/files.hpp"
+#include "driver/files/input_formats.hpp"
+#include "driver/validator/spirv_tools.hpp"
 #include "spv-run/cli/commands.hpp"
 #include "spv-run/worker.hpp"
 

@@ -1,4 +1,4 @@
-#include "driver/spirv_tools.hpp"
+#include "driver/validator/spirv_tools.hpp"
 #include "spv-run/instrument/instrument.hpp"
 
 namespace spvrun {

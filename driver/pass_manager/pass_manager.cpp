@@ -1,0 +1,82 @@
+#include "driver/pass_manager/pass_manager.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "driver/pass_manager/verifier.hpp"
+#include "edit/pass_hooks.hpp"
+#include "ir/module.hpp"
+#include "passes/inline/inliner.hpp"
+#include "passes/passes.hpp"
+
+namespace spvopt {
+
+template <typename Body>
+bool PassManager::manage(const PassFunction& pass, const Module& module, Function* function, Body body) {
+  if (std::ranges::count(leftOut_, pass, &Pass::function) != 0) return false;
+  running_ = pass;
+  std::optional<PassVerifier> verifier;
+  if (verifies_) verifier.emplace(module, function);
+  const std::optional<Stopwatch> stopwatch = times_ ? std::optional(Stopwatch()) : std::nullopt;
+  const bool changed = body();
+  if (verifier) verifier->checkReport(changed);
+  if (function) finishPass(*function);
+  if (verifier) {
+    verifier->checkControlFlow();
+    if (changed && isIdempotent(pass) && body()) throw std::logic_error("it is not idempotent, as its row says");
+  }
+  if (stopwatch) {
+    const double seconds = stopwatch->seconds();
+    addTime(*times_, {nameOf(pass), seconds, 1, changed});
+  }
+  if (observer_) observer_->afterPass(nameOf(pass), function);
+  running_.reset();
+  return changed;
+}
+
+bool PassManager::run(FunctionPass pass, Function& function) {
+  return manage(pass, function.module(), &function, [&] { return pass(function, context_); });
+}
+
+bool PassManager::run(ModulePass pass, Module& module) {
+  return manage(pass, module, nullptr, [&] { return pass(module, context_); });
+}
+
+bool PassManager::run(Inliner& inliner, Function& caller) {
+  return manage(inlineFunctions, caller.module(), &caller, [&] { return inliner.inlineInto(caller); });
+}
+
+bool PassManager::runOnEachFunction(FunctionPass pass, Module& module) {
+  bool changed = false;
+  for (Function* function : module.functions()) {
+    if (function->hasBody()) changed |= run(pass, *function);
+  }
+  return changed;
+}
+
+void PassManager::run(const Pass& pass, std::string_view argument, Module& module) {
+  if (const auto* onFunction = std::get_if<FunctionPass>(&pass.function)) {
+    for (Function* function : module.functions()) {
+      const bool changed = function->hasBody() && run(*onFunction, *function);
+      if (changed && pass.then == Then::PromoteLocals) run(mem2reg, *function);
+    }
+  } else if (const auto* onModule = std::get_if<ModulePass>(&pass.function)) {
+    run(*onModule, module);
+  } else if (const auto* withArgument = std::get_if<ModulePassWithArgument>(&pass.function)) {
+    manage(pass.function, module, nullptr, [&] { return (*withArgument)(module, context_, argument); });
+  } else {
+    std::get<Pipeline>(pass.function)(*this, module);
+  }
+
+  if (pass.then != Then::Nothing) {
+    if (pass.function != PassFunction(eliminateDeadCode)) runOnEachFunction(eliminateDeadCode, module);
+    run(removeDeadGlobals, module);
+  }
+}
+
+std::optional<std::string_view> PassManager::runningPass() const {
+  if (!running_) return std::nullopt;
+  return nameOf(*running_);
+}
+
+}  // namespace spvopt
