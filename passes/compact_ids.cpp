@@ -1,6 +1,6 @@
 // Renumbering of all ids from 1 without gaps, for drivers that size their tables by the id bound.
 //
-// The IR refers to values by address, so the writer does the work, and it holds for the passes that follow too.
+// The IR refers to values by address, so this pass only sets a flag for the writer. Later passes add no gaps.
 //
 //   %40 = OpTypeVoid             =>    %1 = OpTypeVoid
 //   %7 = OpTypeFunction %40            %2 = OpTypeFunction %1

@@ -15,18 +15,17 @@ namespace promotion {
 struct Options;
 }
 
-/// For --copy-to-workgroup.
 struct WorkgroupCopyOptions {
-  /// Whether -O runs it.
+  /// Whether -O runs the pass.
   bool isInPipeline = true;
-  /// A copy that would pay, but does not fit, is an error.
+  /// Whether it is an error that a profitable copy does not fit.
   bool isRequired = false;
-  /// The least that Vulkan lets a device offer.
+  /// The default is the least Workgroup memory that Vulkan lets a device offer.
   std::uint64_t capacityBytes = 16384;
   std::uint32_t minReuse = 8;
-  /// For the parts of a tile that lie outside its buffer. Zero is what a robust device reads there.
+  /// This value fills the parts of a tile that lie outside its buffer. Zero is what a robust device reads there.
   double padding = 0;
-  /// In elements: a tile's rows are rounded up to a multiple of the first, and then made longer by the second.
+  /// A tile's rows are rounded up to a multiple of `rowAlignment` elements, and then get `rowSkew` more.
   std::uint32_t rowAlignment = 1;
   std::uint32_t rowSkew = 0;
 };
@@ -40,12 +39,12 @@ struct PassOptions {
   /// Treat all buffers that are not Restrict as aliased.
   bool assumeAliasing = false;
   bool wantRemarks = false;
-  /// The chosen bindings and the callbacks; null for the defaults.
+  /// The bindings to promote and the user's callbacks, or null for the defaults.
   std::shared_ptr<const promotion::Options> promotion;
   WorkgroupCopyOptions workgroupCopy;
 };
 
-/// What a pass did at some place, or why it did not.
+/// An optimization remark: what a pass did at some place, or why it did nothing.
 struct Remark {
   std::string pass;
   /// "file:line:column" where the module has locations, or else the function's name.
@@ -62,9 +61,9 @@ struct PassContext {
   void remark(const char* pass, const Function& function, const Instruction& subject, std::string message);
 };
 
-/// "file:line:column" of `subject` where it has a location, or else the name of its function.
+/// Returns "file:line:column" for `subject` if it has a location, and otherwise the name of its function.
 std::string describePlace(const Function& function, const Instruction& subject);
-/// Its name in quotes, or else its id.
+/// Returns the name of `value` in quotes, or its id if it has no name.
 std::string describeValue(const Instruction& value);
 
 }  // namespace spvopt

@@ -1,7 +1,7 @@
-// Removal of the functions, variables, types and constants that no entry point needs.
+// Global dead-code elimination: mark and sweep over the functions, variables, types and constants of a module.
 //
-// Names and decorations hang on their targets and go with them. Unused resources and inputs go too, as in spirv-opt,
-// unless the user preserves them. Outputs stay: the next stage may count on them.
+// Names and decorations are removed with their targets. As in spirv-opt, unused resources and inputs are removed too,
+// unless the user preserves them. Outputs stay, because the next stage may read them.
 //
 //   OpEntryPoint Fragment %main "main" %used %unused     =>     OpEntryPoint Fragment %main "main" %used
 //   %unused = OpVariable %p_vec4 Input
@@ -17,7 +17,7 @@
 namespace spvopt {
 namespace {
 
-/// Declaring one of these makes a fragment shader run for each sample, whether or not it is read.
+/// Whether merely declaring `input` makes a fragment shader run once for each sample.
 bool forcesSampleShading(const Module& module, const Instruction& input) {
   const std::optional<std::uint32_t> builtIn = input.decorationValue(Decoration::BuiltIn);
   if (builtIn && (BuiltIn{*builtIn} == BuiltIn::SampleId || BuiltIn{*builtIn} == BuiltIn::SamplePosition)) return true;

@@ -54,7 +54,7 @@ class IfConversion {
   /// Bounds the work on operations that cost nothing, which nested selections would each walk again.
   static constexpr int kMostInstructions = 1024;
 
-  /// The block from which an arm enters the merge block, if the arm is a straight run of cheap operations.
+  /// Returns the block from which the arm enters the merge block, or null unless it is cheap straight-line code.
   const Block* followArm(Block* start) {
     const Block* last = header_;
     for (Block* block = start; block != header_->merge(); block = block->terminator()->blockOperand(0)) {
@@ -83,7 +83,7 @@ bool convertIfs(Function& function, PassContext& /*context*/) {
   if (!function.module().isStructured()) return false;
   const auto flow = controlFlowOf(function);
   bool changed = false;
-  // Inner selections first, so that a nest can flatten in one go.
+  // Inner selections come first, so that one run of the pass can flatten a whole nest.
   for (auto at = flow->blocks().rbegin(); at != flow->blocks().rend(); ++at) {
     Block* header = *at;
     if (!header->isSelectionHeader() || !header->terminator()->is(Op::BranchConditional)) continue;

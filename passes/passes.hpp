@@ -1,7 +1,7 @@
 #pragma once
 
-// Every pass. Each returns whether it changed anything, and its file says why it exists. A pass on a function is only
-// given one with a body.
+// Each pass returns whether it changed anything, and its file opens with its purpose and algorithm. A function pass is
+// only run on functions that have a body.
 
 #include "ir/module.hpp"
 #include "passes/context.hpp"

@@ -1,7 +1,8 @@
-// Conditional constant propagation.
+// Conditional constant propagation, with the optimistic lattice of SCCP (Wegman and Zadeck, "Constant propagation with
+// conditional branches", 1991). The IR has no use lists, so it iterates over the blocks instead of a sparse worklist.
 //
-// simplify knows a phi only once it has seen all its inputs, which for a loop is too late. This pass assumes the best
-// instead: that a back edge brings nothing new and that a branch is not taken, until a sweep shows otherwise.
+// simplify folds a phi only after it has seen all its inputs, which is too late for a loop. This pass assumes that an
+// edge is never taken and that a phi is constant, until an iteration shows otherwise.
 //
 //   mode = 1;
 //   for (...) { if (mode != 1) mode = 2; }     =>     for (...) { if (false) ...; }
@@ -17,7 +18,7 @@
 namespace spvopt {
 namespace {
 
-/// A change needs one sweep for each back edge that it crosses. Giving up keeps the pass linear.
+/// A change needs one iteration for each back edge that it crosses. Giving up keeps the pass linear.
 constexpr int kMostSweeps = 12;
 
 class ConstantPropagation {
@@ -51,7 +52,7 @@ class ConstantPropagation {
     return false;
   }
 
-  /// Whether a loop has a phi that may yet turn out constant. A counter or a sum is not worth a try.
+  /// Whether some loop phi may still turn out constant. Counters and sums are ruled out by their form.
   bool hasCandidate() const {
     for (const Block* block : flow_->blocks()) {
       if (!block->hasPhis() || !isLoopEntry(block)) continue;
@@ -72,7 +73,7 @@ class ConstantPropagation {
     return hasConstant;
   }
 
-  /// For a value that a sweep has reached: the constant that it has been so far, or itself if it varies.
+  /// Returns the constant that a visited value is assumed to be, or the value itself if it is overdefined.
   Instruction* stateOf(Instruction* value) const { return constants_.get(value, value); }
 
   bool isTaken(const Block* from, const Block* to) const {
@@ -152,7 +153,7 @@ class ConstantPropagation {
 
   std::shared_ptr<const ControlFlow> flow_;
   Folder folder_;
-  InstructionMap<Instruction*> constants_;  // Only of the values that were constant when first reached.
+  InstructionMap<Instruction*> constants_;  // Only values that were constant at their first visit have an entry.
   BlockMap<Exits> exits_;
   std::vector<Operand> operands_;
 };

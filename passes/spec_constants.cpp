@@ -1,4 +1,4 @@
-// Specialization ahead of time.
+// Ahead-of-time specialization: setting, freezing and constant folding of specialization constants.
 //
 // An engine that knows the values of a large shader's specialization constants sets them as the defaults and freezes
 // them. They are then plain constants, and -O removes the code that they turn off.
@@ -21,7 +21,7 @@
 namespace spvopt {
 namespace {
 
-/// A decimal or hexadecimal number without a sign, as C writes it.
+/// Parses an unsigned decimal or hexadecimal number in C syntax.
 template <class Number>
 std::optional<Number> parseMagnitude(std::string_view text) {
   const bool isHex = text.starts_with("0x") || text.starts_with("0X");
@@ -55,7 +55,7 @@ std::optional<std::uint64_t> parseFloat(std::string_view digits, bool isNegative
   return std::isfinite(fold::decodeFloat(bits, type.width())) ? std::optional(bits) : std::nullopt;
 }
 
-/// Nothing if `text` is no value of the type.
+/// Returns nullopt if `text` is not a value of `type`.
 std::optional<std::uint64_t> parseBits(std::string_view text, Type* type) {
   if (type->isBool()) {
     if (text == "true" || text == "1") return 1;
@@ -79,7 +79,7 @@ struct NewDefault {
   bool isUsed = false;
 };
 
-/// By SpecId, from "id:value id:value".
+/// Parses "id:value id:value" into a map from each SpecId to its new default.
 std::map<std::uint32_t, NewDefault> parseDefaults(std::string_view list) {
   constexpr std::string_view kBlanks = " \t\r\n";
   std::map<std::uint32_t, NewDefault> defaults;
@@ -111,7 +111,7 @@ void setDefault(Module& module, Instruction* constant, std::uint32_t id, std::st
   }
 }
 
-/// The opcode of the plain constant that has the same operands.
+/// Returns the opcode of the plain constant that takes the same operands as the specialization constant `op`.
 Op frozenOp(Op op) {
   switch (op) {
   case Op::SpecConstant: return Op::Constant;
@@ -130,7 +130,7 @@ bool hasOnlyKnownOperands(const Instruction& constant) {
   return true;
 }
 
-/// Rewrites it in place, since a decoration such as BuiltIn WorkgroupSize must stay.
+/// Folds a constant that derives from others. It does so in place, to keep decorations such as BuiltIn WorkgroupSize.
 bool foldDerived(Module& module, Folder& folder, Instruction* constant) {
   if (constant->is(Op::SpecConstantComposite, Op::SpecConstantCompositeReplicateEXT)) {
     if (!hasOnlyKnownOperands(*constant)) return false;
@@ -140,7 +140,7 @@ bool foldDerived(Module& module, Folder& folder, Instruction* constant) {
   if (!constant->is(Op::SpecConstantOp)) return false;
   const auto op = static_cast<Op>(constant->literal(0));
   const Instruction* value = folder.evaluate(op, constant->type(), constant->operands(1), constant);
-  // OpUndef may not stand everywhere that a constant may.
+  // The result may be OpUndef, which is not allowed everywhere that a constant is.
   if (value == nullptr || !isConstant(value)) return false;
   module.rewrite(constant, value->op(), value->operands());
   return true;
@@ -178,7 +178,7 @@ void checkWorkgroupSizes(const Module& module) {
   }
 }
 
-/// One sweep is enough, since a constant and a type come after all that they are made of.
+/// One walk over the globals is enough, since each constant and type comes after its operands.
 bool specialize(Module& module, bool freezeScalars) {
   Folder folder(module);
   bool changed = false;

@@ -1,4 +1,4 @@
-// Splitting of aggregate phis.
+// Scalar replacement (SROA) of struct and array phis.
 //
 // rust-gpu passes a Range or an Option from block to block as one struct, which hides its counter and its tag from
 // every other pass. Where a struct or array phi is only taken apart again, each member that is read gets its own phi.
@@ -16,7 +16,7 @@
 namespace spvopt {
 namespace {
 
-/// Builds an aggregate out of others without looking at it.
+/// Whether `value` builds an aggregate or passes one on, without needing any member's value.
 bool isPlumbing(const Instruction& value) {
   return value.is(Op::Phi, Op::CompositeInsert, Op::CompositeConstruct) && value.type()->isAggregate();
 }
@@ -88,7 +88,7 @@ class PhiSplitter {
     }
   }
 
-  /// Each input that is not built in sight costs an extract for every member, so only one such is accepted.
+  /// An input whose members are not known needs an extract for each member, so a phi may have only one such input.
   bool isSplittable(const Instruction& value) const {
     if (!value.is(Op::Phi) || !isPlumbing(value) || neededWhole_.contains(&value)) return false;
     int opaqueInputs = 0;
@@ -99,7 +99,7 @@ class PhiSplitter {
     return opaqueInputs <= 1;
   }
 
-  /// A member of `whole` that needs no extract, or null.
+  /// Returns member `i` of `whole`, making a phi for it if need be. Returns null if that would take an extract.
   Instruction* member(Instruction* whole, std::uint32_t i) {
     if (!whole->type()->isAggregate()) return nullptr;
     whole = skipInserts(whole, i);

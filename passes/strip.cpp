@@ -1,4 +1,4 @@
-// Removal of what a shipped module does not need in order to run.
+// Stripping of what a shipped module does not need in order to run.
 //
 // --strip-debug takes names, source text, locations and debug information. --strip-nonsemantic takes all non-semantic
 // instructions, debugPrintf among them, and the reflection decorations of HLSL compilers.
@@ -33,7 +33,7 @@ bool isReflection(const Annotation& annotation) {
          decoration == Decoration::CounterBuffer;
 }
 
-/// Makes the edits, and notes whether there were any.
+/// Makes the edits of both passes, and records whether any of them changed the module.
 class Stripper {
  public:
   explicit Stripper(Module& module) : module_(module) {}
@@ -58,7 +58,7 @@ class Stripper {
     instruction->setLocation(LocationId::None);
   }
 
-  /// Keeps the OpLine, and the scope if it is one of OpenCL.DebugInfo.100.
+  /// Drops the non-semantic parts of a location. An OpLine and an OpenCL.DebugInfo.100 scope stay.
   void removeNonSemanticLocation(Instruction* instruction) {
     Location location = module_.location(instruction->location());
     const bool scopeGoes = location.debugScope && isNonSemantic(*location.debugScope);
@@ -75,7 +75,7 @@ class Stripper {
     }
   }
 
-  /// A device need then not support these extensions.
+  /// Once these extensions are gone, a device no longer has to support them.
   void removeExtensionsOfGoneInstructions() {
     bool hasNonSemantic = false;
     bool hasStringDecoration = false;

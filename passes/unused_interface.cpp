@@ -1,4 +1,4 @@
-// Gives each entry point an interface of just the variables that its call tree uses.
+// Recomputes the interface of each entry point from the variables that its call tree uses.
 //
 // The removal of dead globals keeps outputs, and keeps a variable in every interface while any entry point uses it.
 // This pass drops those too, so the stages of a pipeline may no longer match. It also adds a used variable that the
@@ -51,7 +51,7 @@ class InterfaceBuilder {
            storage == StorageClass::Output;
   }
 
-  /// The functions and global variables that `root` leads to. They are left in `reached_` too.
+  /// Returns the functions and global variables that are reachable from `root`, and also leaves them in `reached_`.
   std::vector<Instruction*> reachedFrom(Instruction* root) {
     reached_.clear();
     reached_.insert(root);
@@ -64,7 +64,7 @@ class InterfaceBuilder {
     return reached;
   }
 
-  /// What a function's body or a variable's initializer names. A body is read once, however many entry points share it.
+  /// Returns the functions and global variables that `user` refers to. The result is cached for other entry points.
   const std::vector<Instruction*>& mentionsOf(Instruction* user) {
     if (const std::vector<Instruction*>* known = mentions_.find(user)) return *known;
     std::vector<Instruction*>& mentions = mentions_[user];

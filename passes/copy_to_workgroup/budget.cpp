@@ -49,7 +49,7 @@ bool isLaidOutExplicitly(const Instruction& variable) {
   return !variable.type()->isPointer() || variable.type()->pointee()->hasDecoration(Decoration::Block);
 }
 
-/// The Workgroup variables that a function and its callees name, and the others of its interface that matter.
+/// Returns the Workgroup variables that the entry point and its callees use, and the unused ones that take up memory.
 std::vector<const Instruction*> workgroupVariablesOf(Function& entryPoint, bool keepsInterface) {
   std::vector<const Instruction*> variables;
   InstructionSet seen(entryPoint.module());

@@ -4,26 +4,26 @@
 
 namespace spvopt::tiling {
 
-/// Of a value in Workgroup memory, by the std430 rules, which Vulkan gives as the most that a driver may take.
-/// Nothing if specialization can change it.
+/// Returns the size of `type` under std430, which is the most Workgroup memory that Vulkan lets a driver use for it.
+/// Returns nullopt if specialization can change the size.
 std::optional<std::uint64_t> workgroupBytesOf(const Module& module, Type* type);
 
-/// The Workgroup memory that an entry point and its callees use. Nothing if that is not a known number, or if it is
-/// laid out explicitly: such blocks overlay each other, and allow no other variable beside them. With
-/// `keepsInterface`, the variables that it lists count even if no code uses them.
+/// Returns the Workgroup memory that an entry point and its callees use. Returns nullopt if the size is unknown or the
+/// memory has an explicit layout: such blocks overlay each other, and allow no other variable beside them. With
+/// `keepsInterface`, the variables that the entry point lists count even if no code uses them.
 std::optional<std::uint64_t> workgroupBytesInUse(Function& entryPoint, bool keepsInterface);
 
 /// The most tiles of one scope. It bounds the time that a scope takes to plan, and the memory that a vote needs.
 constexpr std::size_t kMostTiles = 15;
 
-/// The workgroup memory that the planned scopes take. They follow each other, so they can share arrays.
+/// Tracks the Workgroup memory that the planned scopes take. Scopes never overlap in time, so they can share arrays.
 class Budget {
  public:
   Budget(const Module& module, std::uint64_t available) : module_(&module), available_(available) {}
 
-  /// Finds an array for each tile of the plan: one of an earlier scope, made longer if need be, or else a new one.
+  /// Assigns an array to each tile of the plan. It reuses and lengthens those of earlier scopes before it adds one.
   void add(ScopePlan& plan);
-  /// What used() would be after add().
+  /// Returns what used() would be after add(plan).
   std::uint64_t usedWith(ScopePlan& plan) const;
 
   std::uint64_t used() const { return used_; }

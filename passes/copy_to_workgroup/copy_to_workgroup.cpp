@@ -25,7 +25,7 @@ namespace spvopt {
 namespace tiling {
 namespace {
 
-/// Spares most kernels the analyses.
+/// This cheap filter spares most kernels the analyses: reuse needs an access in a loop, or many loads.
 bool mayHaveReuse(const Function& function, std::span<const BufferAccess> accesses, std::uint32_t minReuse) {
   const auto flow = controlFlowOf(function);
   const auto loads = std::ranges::count(accesses, false, &BufferAccess::isStore);
@@ -34,7 +34,7 @@ bool mayHaveReuse(const Function& function, std::span<const BufferAccess> access
          });
 }
 
-/// Each buffer is checked against all others for aliasing.
+/// Each buffer is checked against all others for aliasing, so their number must be bounded.
 bool hasTooManyBuffers(const Function& function) {
   constexpr std::size_t kMostBuffers = 128;
   InstructionSet buffers(function.module());

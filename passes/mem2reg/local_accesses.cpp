@@ -6,7 +6,7 @@
 namespace spvopt {
 namespace {
 
-/// Objects like these have state that instructions change through their address. They are no values.
+/// Whether instructions change objects of this type through their address, as they do a ray query.
 bool isStateful(const Type& type) {
   const Type* element = &type;
   while (element->isArray()) element = element->member();
@@ -26,7 +26,7 @@ LocalAccesses::LocalAccesses(const Function& function) : pointers_(function.modu
   const auto flow = controlFlowOf(function);
   for (const Block* block : flow->dominatorOrder()) sweep(*block);
   for (const Block* block : flow->unreachableBlocks()) sweep(*block);
-  // Only a phi can use a pointer that the sweep had not met yet.
+  // Only a phi can use a pointer that is defined later in the scan.
   for (const Block* block : function.blocks()) {
     for (const Instruction* phi : block->phis()) {
       if (phi->type()->isAnyPointer()) escapeOperands(*phi, 0);
@@ -96,7 +96,7 @@ void LocalAccesses::addAccess(Instruction* access, PartIndex read, PartIndex wri
   const bool isOrdered = hasOrderingOperands(*access);
   const Type* accessed = access->is(Op::Load) ? access->type() : access->operand(1)->type();
   if (access->is(Op::CopyMemory)) {
-    // An untyped pointer at the far end keeps the local in memory.
+    // The local stays in memory if the other pointer of the copy is untyped.
     const Type* farEnd = access->operand(read == kNone ? 1 : 0)->type();
     accessed = farEnd->isPointer() ? farEnd->pointee() : nullptr;
   }

@@ -6,8 +6,8 @@
 
 namespace spvopt {
 
-/// All loads, stores and copies of a function's local variables, found in one sweep. For each variable it builds the
-/// tree of the parts that constant indices name, and only those, so a huge array costs no more than its accesses.
+/// Collects the loads, stores and copies of a function's local variables in one scan. Each variable gets a tree of its
+/// parts. The tree holds only the parts that constant indices name, so a huge array costs no more than its accesses.
 class LocalAccesses {
  public:
   using PartIndex = std::uint32_t;
@@ -17,28 +17,28 @@ class LocalAccesses {
     Type* type;
     std::uint32_t variable;
     PartIndex parent = kNone;
-    std::uint32_t member = 0;  ///< Its index in the parent.
+    std::uint32_t member = 0;  ///< The index of this part in its parent.
     PartIndex firstChild = kNone;
     PartIndex nextSibling = kNone;
     std::uint32_t childCount = 0;
-    std::uint32_t accessCount = 0;  ///< Of exactly this part.
+    std::uint32_t accessCount = 0;  ///< Accesses to the parts inside this one are not counted.
   };
 
   struct Variable {
     Instruction* instruction;
     PartIndex root;
-    /// False once it is indexed dynamically or out of range, accessed as volatile, or its address escapes.
+    /// A dynamic or out-of-range index, a volatile access or an escaping address makes this false.
     bool isPromotable = true;
   };
 
-  /// A load reads, a store writes, and a copy does either or both.
+  /// A load sets `read`, a store sets `written`, and a copy sets either or both. An unused field is kNone.
   struct Access {
     Instruction* instruction;
     PartIndex read;
     PartIndex written;
   };
 
-  /// An access chain, a copy of a pointer or a DebugDeclare, which goes when its variable goes.
+  /// An instruction that is erased with its variable: an access chain, a pointer copy or a DebugDeclare.
   struct Dependent {
     Instruction* instruction;
     std::uint32_t variable;
@@ -46,17 +46,17 @@ class LocalAccesses {
 
   explicit LocalAccesses(const Function& function);
 
-  /// The part for a member of `parent`, added if no access chain has named it.
+  /// Returns the part for a member of `parent`, and adds it to the tree if it is missing.
   PartIndex child(PartIndex parent, std::uint32_t member);
   bool isPromoted(PartIndex part) const { return part != kNone && variables[parts[part].variable].isPromotable; }
 
   std::vector<Variable> variables;
-  /// Each comes after its parent.
+  /// Each part comes after its parent.
   std::vector<Part> parts;
-  /// In dominator order, followed by those in unreachable blocks.
+  /// The accesses are in dominator order. Those in unreachable blocks come last.
   std::vector<Access> accesses;
   std::vector<Dependent> dependents;
-  /// The access chains whose index was not a constant.
+  /// These access chains have an index that is not constant, but may become so once other variables are promoted.
   std::vector<Instruction*> dynamicChains;
 
  private:

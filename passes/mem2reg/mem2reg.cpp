@@ -1,8 +1,8 @@
-// Promotion of local variables to SSA values.
+// mem2reg: SSA construction for local variables, with scalar replacement of aggregates (SROA) for constant indices.
 //
-// Front ends keep every variable and temporary in memory, and no other pass sees through that. A scan of the function
-// for each variable is quadratic, so all variables go together: one sweep classifies their uses (LocalAccesses), one
-// placement and one renaming walk serve all their slots (ReachingDefinitions), and only then is anything edited.
+// Front ends keep every variable in memory, which hides its values from the other passes. Promoting one variable at a
+// time is quadratic, so all go together: LocalAccesses classifies their uses, SlotLayout splits them into SSA
+// variables, and ReachingDefinitions places phis and renames (Cytron et al.). Only then is the code edited.
 //
 //   %v = OpVariable %p_pair Function
 //   %first = OpAccessChain %p_u32 %v %0
@@ -20,7 +20,7 @@
 namespace spvopt {
 namespace {
 
-/// Each round is linear. More are only needed for pointers to pointers, or indices read from arrays, this deep.
+/// Each round takes linear time and removes one level of pointers to pointers, or of indices read from local arrays.
 constexpr int kMostRounds = 16;
 
 bool hasConstantIndices(const Instruction& chain) {
@@ -30,7 +30,7 @@ bool hasConstantIndices(const Instruction& chain) {
   return true;
 }
 
-/// Takes pointers and images out of the aggregates that carried them through promoted variables.
+/// Replaces each extract of a pointer or an image with the value that was put into the aggregate.
 void forwardHandles(const Function& function) {
   for (const Block* block : function.blocks()) {
     for (Instruction* extract : block->instructions()) {

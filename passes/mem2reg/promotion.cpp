@@ -25,7 +25,7 @@ bool allowsPhi(const Module& module, const Type& type) {
           module.hasCapability(Capability::VariablePointersStorageBuffer));
 }
 
-/// Whether `value` is the same, and may be used, in every block after the entry.
+/// Whether `value` is defined at most once for each call, and dominates every block after the entry.
 bool isFixedForFunction(const Instruction& value) {
   return !value.block() || value.block() == value.block()->function()->entry();
 }
@@ -56,7 +56,7 @@ class Promotion {
   }
 
  private:
-  /// The numbers of the first events of an access. Those of its other slots follow in the order of splitParts().
+  /// The numbers of an access's first read and write events. Its other slots follow in the order of splitParts().
   struct FirstEvents {
     std::uint32_t read;
     std::uint32_t write;
@@ -92,7 +92,7 @@ class Promotion {
     return value;
   }
 
-  /// The members that lead from `above` down to `below`; from the variable if `above` is kNone.
+  /// Returns the member indices that lead from `above` down to `below`. kNone for `above` means the whole variable.
   std::span<const std::uint32_t> pathBetween(PartIndex above, PartIndex below) {
     path_.clear();
     for (; below != above && part(below).parent != kNone; below = part(below).parent)
@@ -101,7 +101,7 @@ class Promotion {
     return path_;
   }
 
-  /// `root`, and below it all parts down to the slots, breadth first. The members of each part are adjacent.
+  /// Returns `root` and its descendants down to the slots, breadth first, so that siblings are adjacent.
   std::span<const PartIndex> splitParts(PartIndex root) {
     subtree_.assign(1, root);
     for (std::size_t i = 0; i < subtree_.size(); ++i) {
@@ -132,13 +132,13 @@ class Promotion {
     for (const PartIndex at : splitParts(accessed)) {
       if (layout_.isSplit(at)) continue;
       const Slot slot = slots_[layout_.holder(at)];
-      // A store to a part of a slot keeps the rest of it.
+      // A store to a part of a slot also reads the slot, because the other parts keep their values.
       if (!isWrite || layout_.holder(at) != at) definitions_.noteRead(slot, block);
       if (isWrite) definitions_.noteWrite(slot, block);
     }
   }
 
-  /// A pointer or an image needs no phi after all if only one, available everywhere, is ever stored.
+  /// A slot of a pointer or an image needs no phi if all its stores write one value that is available everywhere.
   void findOnlyValues() {
     std::vector<bool> varies(locals_.variables.size());
     for (const auto& [instruction, read, written] : locals_.accesses) {

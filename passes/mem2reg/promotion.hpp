@@ -4,8 +4,8 @@
 
 namespace spvopt {
 
-/// Rewrites the accesses of the promotable variables and erases those. First it marks as not promotable each variable
-/// that would need a phi of a type that may have none.
+/// Replaces the promotable variables with SSA values, and erases them. A variable that would need a phi of a type that
+/// allows none, such as an image, is marked as not promotable instead.
 void promoteLocals(Function& function, LocalAccesses& locals);
 
 }  // namespace spvopt

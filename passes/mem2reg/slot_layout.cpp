@@ -6,13 +6,13 @@ namespace {
 using Part = LocalAccesses::Part;
 constexpr LocalAccesses::PartIndex kNone = LocalAccesses::kNone;
 
-/// The slots that accesses of a whole aggregate may touch, for each access to it or its parts.
+/// After splitting, the accesses to a whole aggregate may touch this many slots for each original access.
 constexpr std::uint64_t kSlotsPerAccess = 64;
 
 struct Weight {
-  std::uint64_t accesses = 0;       // Of the part and all below it.
-  std::uint64_t slots = 0;          // If it and all below it were split.
-  std::uint64_t wholeAccesses = 0;  // Of the part and all above it.
+  std::uint64_t accesses = 0;       // The accesses to the part and its descendants.
+  std::uint64_t slots = 0;          // The slots that splitting the part all the way down would give.
+  std::uint64_t wholeAccesses = 0;  // The accesses to the part and its ancestors.
 };
 
 bool canSplit(const Part& part) { return part.childCount > 0 && part.type->isAggregate(); }

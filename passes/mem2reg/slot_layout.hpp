@@ -4,21 +4,21 @@
 
 namespace spvopt {
 
-/// Decides which parts of the promotable variables become SSA values of their own, the slots.
+/// Scalar replacement of aggregates (SROA): chooses the slots, the parts of a variable that become SSA variables.
 ///
-/// A struct or array that is accessed piecewise is split, so that a store to one member needs no phi for the others.
-/// But each access to a split aggregate as a whole touches all its slots, so it stays one slot where that would cost
-/// more than a constant times its accesses. Vectors and matrices always stay whole, as hardware keeps them so.
+/// A struct or array that is accessed by member is split, so that a store to one member needs no phi for the others.
+/// But an access to the whole then touches every slot, so an aggregate stays one slot if splitting would multiply its
+/// accesses by more than a constant. Vectors and matrices are never split, as hardware keeps them whole.
 class SlotLayout {
  public:
   using PartIndex = LocalAccesses::PartIndex;
 
-  /// Adds the members that no access chain names to the aggregates that are both split and accessed whole.
+  /// An aggregate that is split and also accessed whole needs all its members, so the missing ones join `locals`.
   explicit SlotLayout(LocalAccesses& locals);
 
-  /// The slots are the parts that are not split and whose parent is, or that have none.
+  /// A part is a slot if it is not split, and is either a whole variable or a member of a split part.
   bool isSplit(PartIndex part) const { return holders_[part] == LocalAccesses::kNone; }
-  /// For a part that is not split: the slot that it is or lies in.
+  /// Returns the slot that is or contains `part`, which must not be split.
   PartIndex holder(PartIndex part) const { return holders_[part]; }
 
  private:

@@ -7,16 +7,16 @@
 
 namespace spvopt {
 
-/// For each place in memory, a stack of the loads and stores of exactly that place that a walk has met.
+/// A scoped hash table of memory accesses: for each address, a stack of the loads and stores that a walk has met.
 class AccessTable {
  public:
   explicit AccessTable(const Module& module) : earlier_(module) {}
 
-  /// `path` is that of the access, and is exact.
+  /// `path` must be the exact path of the pointer of `access`.
   void push(const PointerPath& path, Instruction* access);
 
-  /// The latest access of `path` for which `isUsable` holds, or null. The walk must have left those for which it does
-  /// not hold behind for good: they are dropped.
+  /// Returns the latest access to `path` for which `isUsable` holds, or null. The accesses above it in the stack are
+  /// dropped, so `isUsable` must never hold again for an access that it has rejected.
   template <class Predicate>
   Instruction* latest(const PointerPath& path, Predicate isUsable) {
     Instruction*& top = topOf(path);

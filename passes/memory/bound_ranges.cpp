@@ -7,13 +7,13 @@
 namespace spvopt {
 namespace {
 
-/// A question looks at this many of a buffer's latest reads, which keeps its cost constant.
+/// A query looks at only this many of a buffer's latest reads, which keeps its cost constant.
 constexpr std::size_t kMaxReadsSearched = 32;
 
-/// Where a path enters a scalar, vector or matrix.
+/// The byte offset of the scalar, vector or matrix that a path leads into.
 struct Position {
   std::uint64_t offset = 0;
-  /// False if an index is not constant. The offset is then the least that it can be.
+  /// If an index is not constant, this is false and `offset` is a lower bound.
   bool isExact = true;
   bool reachesEnd = true;
 };
@@ -52,7 +52,7 @@ bool reachesLastLane(const Type* type, std::span<const std::uint32_t> lanes) {
 void BoundRanges::addLoad(const PointerPath& path, const Block* block) {
   const std::optional<Position> position = positionOf(path);
   if (!position || (!position->reachesEnd && position->offset == 0)) return;
-  // A load of only the first lanes still shows that all before them is bound.
+  // A load that omits the last lane still proves that the bytes before its vector are bound.
   const std::uint64_t offset = position->offset - (position->reachesEnd ? 0 : 1);
   if (!isKnown(path.root(), offset, block)) reads_[path.root()].push_back({block, offset});
 }

@@ -5,13 +5,13 @@
 
 namespace spvopt {
 
-/// How much of each buffer is known to be bound. The host may bind less than a block declares, or nothing where the
+/// Tracks how much of each buffer is known to be bound. The host may bind less than a block declares, or nothing if the
 /// shader does not read it. So the only evidence is a load that the shader makes anyway.
 class BoundRanges {
  public:
   BoundRanges(const Module& module, const ControlFlow& flow) : flow_(flow), reads_(module) {}
 
-  /// Learns from a load of `path` in `block`. Loads come in structured order.
+  /// Records a load of `path` in `block`. Loads must be added in structured order.
   void addLoad(const PointerPath& path, const Block* block);
   /// Whether all of the scalar, vector or matrix at `path` is bound wherever `block` runs.
   bool covers(const PointerPath& path, const Block* block) const;
@@ -28,7 +28,7 @@ class BoundRanges {
   InstructionMap<std::vector<Read>> reads_;  // By variable.
 };
 
-/// Whether the lanes, which lead into a scalar, vector or matrix of `type`, name a part that holds its last scalar.
+/// Whether the part of a scalar, vector or matrix `type` that the indices `lanes` name includes its last scalar.
 bool reachesLastLane(const Type* type, std::span<const std::uint32_t> lanes);
 
 }  // namespace spvopt

@@ -1,7 +1,7 @@
-// Combining of stores that fill a vector or the tessellation levels.
+// Store merging, for the lanes of a vector and for the tessellation levels.
 //
-// A swizzled assignment becomes a store for each lane, and tessellation levels are set one by one. Where a run of
-// stores in a block sets every member, one store of the whole takes their place, at the last of them.
+// A swizzled assignment becomes a store for each lane, and tessellation levels are set one by one. If the stores in a
+// block set every member, one store of the whole composite replaces them, at the position of the last.
 //
 //   p.velocity.x = a;                =>     p.velocity = vec2(a, b);
 //   p.velocity.y = b;
@@ -18,10 +18,10 @@ namespace spvopt {
 namespace {
 
 constexpr std::uint32_t kMostMembers = 4;
-/// Each access is checked against all open runs.
+/// Each access is checked against all open runs, so their number must be bounded.
 constexpr std::size_t kMostOpenRuns = 4;
 
-/// Stores to members of one composite, none of which anything has read or overwritten since.
+/// A series of stores to the members of one composite, which nothing else has read or written since the first.
 struct Run {
   PointerPath whole;
   Type* type;

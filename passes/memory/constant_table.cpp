@@ -12,7 +12,7 @@ namespace spvopt {
 namespace {
 
 using Members = std::vector<std::uint32_t>;
-/// Constants by the members that lead to their places. A part comes right before the parts in it.
+/// Maps the index path of each stored part to its constant. In this order, a part comes right before those inside it.
 using Contents = std::map<Members, Instruction*>;
 
 bool holds(const Members& outer, const Members& inner) {
@@ -40,14 +40,14 @@ std::optional<Contents> findContents(const LocalAggregate& local) {
   return contents;
 }
 
-/// GLSL ES 1.00 has no array constructors, so an array that is set element by element must stay so there.
+/// GLSL ES 1.00 has no array constructors, so an array that is set element by element must not get an initializer.
 bool needsNewArrayConstructor(const Module& module, const LocalAggregate& local, const Contents& contents) {
   const bool isStoredWhole = contents.begin()->first.empty();
   return !isStoredWhole && mayBecomeEs100(*local.variable->block()->function()) &&
          std::ranges::any_of(partsInsideOut(module, local.type()), &Type::isArray);
 }
 
-/// Joins the deepest parts into their parents, level by level. What is never stored becomes zero.
+/// Builds the constant for the whole variable from its parts, deepest first. Parts that are never stored become zero.
 Instruction* assemble(Module& module, Type* whole, Contents contents) {
   std::size_t depth = 0;
   for (const auto& [place, value] : contents) depth = std::max(depth, place.size());

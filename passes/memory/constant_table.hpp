@@ -4,11 +4,11 @@
 
 namespace spvopt {
 
-/// If the stores to `local` only ever put one constant in each place, and fill most of it, replaces them with an
-/// initializer. A load that could come before its store read an undefined value, and may as well read the constant.
+/// Replaces the stores to `local` with an initializer, if each part only ever gets one constant and at least half of it
+/// is filled. A load that came before its store read an undefined value, so it may as well read the constant.
 bool initializeWithStores(Module& module, const LocalAggregate& local);
 
-/// Makes an initializer of a store of a constant to all of `local`, if that is the first and stands in the entry block.
+/// Turns the first store to `local` into its initializer, if it writes a constant to all of it in the entry block.
 bool initializeWithFirstStore(Module& module, const LocalAggregate& local);
 
 }  // namespace spvopt

@@ -10,7 +10,7 @@
 namespace spvopt {
 namespace {
 
-/// The values that are looked at for each store.
+/// The trace of one store visits at most this many values.
 constexpr std::size_t kMostSteps = 1024;
 
 using Members = std::vector<std::uint32_t>;
@@ -22,7 +22,7 @@ class Tracer {
   /// Whether `store` copies from the same source as those before it.
   bool trace(const Instruction& store) {
     const PointerPath target(store.operand(0));
-    // In a loop, a varying index would leave pieces behind that were copied on earlier trips.
+    // In a loop, a dynamic index would leave parts of the local with data from earlier iterations.
     if (!std::ranges::all_of(target.indices(), isConstant)) return false;
     pending_.assign(1, {store.operand(1), {}, {target.indices().begin(), target.indices().end()}});
     for (std::size_t step = 0; !pending_.empty(); ++step) {

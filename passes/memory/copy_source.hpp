@@ -8,21 +8,21 @@ namespace spvopt {
 struct CopySource {
   Instruction* root = nullptr;
   std::vector<Instruction*> indices;
-  /// Those that read the source to make the copy.
+  /// These loads read the source to make the copy.
   std::vector<const Instruction*> loads;
   bool isNonUniform = false;
-  /// Set if the local is an array of structs, and the source an array of just this member of each.
+  /// If this is set, the local is an array of structs, and the source is an array of just this member of each.
   std::optional<std::uint32_t> field;
 
   Type* type() const;
-  /// Whether any of what these indices name in the local comes from this source.
+  /// Whether the part of the local that `localIndices` name comes from this source, at least in part.
   bool holds(std::span<Instruction* const> localIndices) const;
-  /// The indices that lead from the root to the same data.
+  /// Translates indices into the local to the indices that lead from `root` to the same data.
   std::vector<Instruction*> indicesFor(std::span<Instruction* const> localIndices) const;
 };
 
-/// Finds it if `local` is written in one block only, whole or piece by piece, and each piece comes from the same place
-/// in the source: by way of loads, extracts, constructs and logical copies.
+/// Returns the source of `local`, if all its stores stand in one block and each copies the matching part of one source.
+/// The data may pass through extracts, constructs and logical copies between the load and the store.
 std::optional<CopySource> findCopySource(const LocalAggregate& local, std::optional<std::uint32_t> field = {});
 
 }  // namespace spvopt

@@ -1,7 +1,7 @@
-// Narrowing of loads to the members that are used.
+// Load narrowing: a load of a composite becomes loads of only the members that are used.
 //
-// Passing a block or a struct by value loads all of it, and some drivers then really do. Where only a few members are
-// taken from the value, they are loaded instead, at the place of the old load, so that no store can come between.
+// Passing a block or a struct by value loads all of it, and some drivers do not trim that load. The new loads stand
+// where the old one stood, so that no store can come between.
 //
 //   %light = OpLoad %Light %p                     =>     %pk = OpAccessChain %p_u32 %p %0
 //   %kind = OpCompositeExtract %u32 %light 0             %kind = OpLoad %u32 %pk
@@ -102,8 +102,8 @@ class Narrowing {
   const Function& function_;
   Module& module_;
   const PassOptions& options_;
-  InstructionMap<Tally> tallies_;                                // Of the loads and their pointers.
-  std::vector<std::pair<Instruction*, Instruction*>> extracts_;  // Each with its load.
+  InstructionMap<Tally> tallies_;                                // For the loads and for their pointers.
+  std::vector<std::pair<Instruction*, Instruction*>> extracts_;  // Each extract is paired with its load.
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
-// Promotion of outputs that a shader uses as variables.
+// Scalar promotion of shader outputs.
 //
-// Shaders build a colour in its output: lane by lane, and reading back what they wrote. Where no other invocation can
-// see an output, only its last value matters, so it can live in a local that mem2reg dissolves and be stored once.
+// Shaders build a colour in its output variable, lane by lane, and read back what they wrote. If no other invocation
+// can see an output, only its last value matters. So it can live in a local, which mem2reg turns into SSA values.
 //
 //   color.rgb = albedo;                   vec4 c = vec4(albedo, 1);
 //   color.a = 1;                   =>     if (fog) c *= density;
@@ -23,14 +23,14 @@ namespace {
 /// A scalar, vector or matrix that is an output or lies in one.
 struct Part {
   std::vector<Instruction*> accesses;
-  std::size_t depth = 0;  // The indices that lead to it.
+  std::size_t depth = 0;  // The number of indices that lead to the part.
   bool isStored = false;
   bool mayBeStoredWhole = false;
-  /// What promotion would save: the loads that follow a store, and the chains and stores of single lanes.
+  /// Promotion would save this many instructions: loads that follow a store, and the chains and stores of lanes.
   std::size_t savings = 0;
 };
 
-/// The variable's index(), then the members.
+/// Identifies a Part by the index() of its variable, followed by the member indices.
 using PartKey = std::vector<std::uint32_t>;
 
 /// Other stages share their outputs between invocations, or emit them more than once.
@@ -118,7 +118,7 @@ class OutputPromotion {
     Instruction* output = entry.accessChain(whole.root(), operandsOf(whole.indices()));
     Instruction* local = addLocalVariable(function_, output->type()->pointee());
     inheritValueDecorations(module_, local, *whole.root());
-    // This keeps an initializer, and whatever the shader leaves unwritten. Mostly it is dead.
+    // Copying in preserves an initializer, and the lanes that the shader never writes. Usually the copy is dead.
     entry.store(local, entry.load(output));
 
     for (Instruction* access : part.accesses) {

@@ -1,7 +1,7 @@
-// Sharing of loads from inputs, uniforms and push constants.
+// Load combining and hoisting for read-only memory: inputs, uniform buffers and push constants.
 //
-// Front ends load each lane that the source names through an access chain of its own, and each branch loads for
-// itself. Where that makes the code smaller, one load of the vector or matrix, above them all, serves instead.
+// Front ends load each lane through an access chain of its own, and repeat the loads in each branch. If it makes the
+// code smaller, one load of the whole vector or matrix in their common dominator replaces them.
 //
 //   %px = OpAccessChain %p_f32 %uv %0             %v = OpLoad %vec2 %uv
 //   %x = OpLoad %f32 %px                   =>     %x = OpCompositeExtract %f32 %v 0
@@ -24,7 +24,7 @@ namespace {
 
 struct Member {
   Instruction* load;
-  /// Its column and lane, as far as it has them.
+  /// The column and lane indices that the load has within the group's type. A load of the whole has none.
   std::vector<std::uint32_t> lanes;
 };
 
@@ -112,13 +112,13 @@ class LoadSharing {
     return true;
   }
 
-  /// A branch may keep an index in range, or a part of a buffer that is not bound from being read.
+  /// Whether the load may be hoisted to `block`. A branch may guard an index, or a part of a buffer that is not bound.
   bool canLoadEarly(const PointerPath& path, const Block* block) const {
     if (!constantMembers(path.root()->type()->pointee(), path.indices())) return false;
     return path.storageClass() != StorageClass::Uniform || boundRanges_.covers(path, block);
   }
 
-  /// What is bound may also end within a vector or a matrix.
+  /// The bound range may end inside a vector or matrix, so some original load must reach its last lane or beyond.
   bool isBound(const Group& group) const {
     if (group.whole.storageClass() != StorageClass::Uniform || boundRanges_.covers(group.whole, group.dominator))
       return true;
@@ -151,7 +151,7 @@ class LoadSharing {
     };
     if (std::ranges::all_of(group.members, isRelaxed)) module_.decorate(whole, Decoration::RelaxedPrecision);
 
-    // The builder may stand at the first load, so that one is replaced last.
+    // The builder may insert before the first load, so that load is replaced last.
     std::vector<std::pair<const Member*, Instruction*>> extracts;
     for (auto member = group.members.rbegin(); member != group.members.rend(); ++member) {
       auto known = std::ranges::find_if(extracts, [&](const auto& other) {

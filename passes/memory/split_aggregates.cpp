@@ -1,7 +1,7 @@
-// Splitting of local structs and arrays into a variable for each member.
+// Scalar replacement of aggregates (SROA) for locals with dynamic indices: each member gets a variable of its own.
 //
-// mem2reg takes a variable whole or not at all, so one dynamically indexed array keeps the struct around it in memory.
-// Split up, only that array stays there.
+// mem2reg promotes a variable entirely or not at all, so one dynamically indexed array keeps the struct around it in
+// memory. After splitting, only that array stays there.
 //
 //   struct { uint count; uint items[8]; } stack;     =>     uint count; uint items[8];
 //   stack.items[stack.count++] = x;                         items[count++] = x;
@@ -19,7 +19,7 @@
 namespace spvopt {
 namespace {
 
-/// Each load or store of the whole becomes one for each member, so these bound what it may have.
+/// A load or store of the whole aggregate becomes one for each member, so such an aggregate must be small.
 constexpr std::uint32_t kMostStructMembers = 64;
 constexpr std::uint32_t kMostArrayElements = 8;
 /// Each round splits one level.
@@ -44,8 +44,8 @@ bool isWorthSplitting(const LocalAggregate& local) {
     isIndexedDynamically[*member] |= !std::ranges::all_of(path.indices(), isConstant);
   }
   const auto staysInMemory = [](const auto& member) { return member.second; };
-  if (std::ranges::none_of(isIndexedDynamically, staysInMemory)) return false;  // This is for mem2reg.
-  // Rows that would all stay in memory might as well stay together.
+  if (std::ranges::none_of(isIndexedDynamically, staysInMemory)) return false;  // mem2reg can do better.
+  // Splitting an array gains nothing if all its elements would stay in memory.
   return type.isStruct() || type.member()->isStruct() || !std::ranges::all_of(isIndexedDynamically, staysInMemory);
 }
 
@@ -83,7 +83,7 @@ class Splitter {
     if (local_.type()->findMemberDecoration(member, Decoration::RelaxedPrecision)) {
       module_.decorateOnce(variable, Decoration::RelaxedPrecision);
     }
-    // Such a variable must say whether its pointers may alias, which the struct around it did not have to.
+    // SPIR-V requires an aliasing decoration on a variable of physical pointers, but not on a struct that has some.
     if (holdsPhysicalPointers(local_.type()->member(member))) module_.decorate(variable, Decoration::AliasedPointer);
     if (Instruction* initial = initialValue(member)) module_.appendOperands(variable, {initial});
     const std::string name = local_.variable->name();
@@ -91,7 +91,7 @@ class Splitter {
     return variable;
   }
 
-  /// Null where the member starts undefined: OpUndef is no initializer.
+  /// Returns null if the member starts undefined, because OpUndef is not a valid initializer.
   Instruction* initialValue(std::uint32_t member) const {
     Instruction* whole = local_.initializer();
     if (!whole) return nullptr;
@@ -129,7 +129,7 @@ class Splitter {
   }
 
   void splitDeclaration(Instruction* declaration) {
-    // Only this set can declare a part of a source variable.
+    // Only NonSemantic.Shader.DebugInfo can declare a part of a source variable.
     if (declaration->extSet() != ExtSet::ShaderDebugInfo || declaration->operand(3) != local_.variable) return;
     for (const auto& [member, variable] : members_) {
       Instruction* part = module_.clone(*declaration);

@@ -6,8 +6,8 @@
 namespace spvopt {
 namespace {
 
-/// The joined block keeps the identity of the first and takes on the roles of both. `flow_` describes the blocks as
-/// they were, which stays true of the second, and of the edges into the first.
+/// Merges each block with its successor where it can. The merged block keeps the identity of the first and takes the
+/// roles of both. `flow_` is not updated, but stays correct for the second block and for the edges into the first.
 class BlockMerger {
  public:
   explicit BlockMerger(Function& function) : function_(function), flow_(controlFlowOf(function)) {}
@@ -46,14 +46,14 @@ class BlockMerger {
     return &next != loop.continueTarget() || flow_->backEdgeBlock(&loop) == &next;
   }
 
-  /// Whether `block`, the only way out of the construct of `header`, can become its merge block.
+  /// Whether `block`, the only exit from the construct of `header`, can become its merge block.
   bool canLeaveConstruct(const Block& block, Block& header) const {
     const Blocks sources = flow_->predecessors(&block);
     if (isNamed_ || sources.size() != 1) return false;
     const Block* source = sources[0]->resolved()->asBlock();
     const bool isOwnTarget = source == header.resolved();
     if (source->terminator()->is(Op::Switch) && !isOwnTarget) return false;
-    // Invocations that leave in different trips meet again at the merge block.
+    // Invocations that leave in different iterations reconverge at the merge block.
     return !involvesOtherInvocations(block);
   }
 
@@ -80,9 +80,9 @@ class BlockMerger {
 
   Function& function_;
   std::shared_ptr<const ControlFlow> flow_;
-  /// A kernel's merge declarations follow no rules that would tell what they still mean after a merge.
+  /// No rules govern the merge instructions of a kernel, so we cannot tell what they would mean after merging blocks.
   const bool isHinted_ = !function_.module().isStructured() && hasMergeHints();
-  bool isNamed_ = false;  // The block at hand is a merge block or a continue target.
+  bool isNamed_ = false;  // Whether the current block is a merge block or a continue target.
 };
 
 }  // namespace

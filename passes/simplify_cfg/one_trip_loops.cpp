@@ -15,7 +15,7 @@ bool neverTakesBackEdge(const ControlFlow& flow, const Block* loop) {
   return taken && taken != loop;
 }
 
-/// A break from a switch cannot leave a second switch around it, as it can leave a loop.
+/// Such a loop must stay: from inside a switch, a branch may leave the loop around it, but not an outer switch.
 bool breaksFromSwitch(const ControlFlow& flow, const Block* loop) {
   const Blocks exits = flow.predecessors(loop->merge());
   return std::any_of(exits.begin(), exits.end(), [&](const Block* exit) {
@@ -23,7 +23,7 @@ bool breaksFromSwitch(const ControlFlow& flow, const Block* loop) {
   });
 }
 
-/// Gives `do { ... } while (false)` the unreachable continue target that the next step looks for.
+/// Makes the continue target of `do { ... } while (false)` unreachable, which removeOneTripLoops() then looks for.
 bool cutBackEdges(Function& function) {
   const auto flow = controlFlowOf(function);
   bool changed = false;

@@ -5,7 +5,7 @@
 namespace spvopt {
 namespace {
 
-/// Where a plain block that does nothing leads, if that is the end of a construct or of a loop's body.
+/// If `block` is empty and only branches forward to a merge block or a continue target, returns that target.
 Block* emptyExit(const ControlFlow& flow, const Block* block) {
   if (!block->front()->is(Op::Branch) || block->merge() || !flow.isPlain(block)) return nullptr;
   Block* target = block->front()->blockOperand(0);
@@ -69,7 +69,7 @@ bool dropDefaultCases(Instruction* branch) {
   return true;
 }
 
-/// `if (c) break;` needs no merge declaration. It is kept in nested code, where it is free and helps decompilers.
+/// `if (c) break;` needs no merge instruction. Nested code keeps it, because there it is free and helps decompilers.
 bool dropMergeOfExit(const ControlFlow& flow, Block* header) {
   const Block* loop = flow.enclosingLoop(header);
   if (!loop) return false;
@@ -89,7 +89,7 @@ bool dropMergeOfExit(const ControlFlow& flow, Block* header) {
   return true;
 }
 
-/// Where neither arm reaches the merge block, one of them can be it.
+/// If neither arm reaches the merge block, one of the arms can become the merge block.
 bool replaceUnreachableMerge(const ControlFlow& flow, Block* header) {
   if (flow.isReachable(header->merge())) return false;
   const Instruction& branch = *header->terminator();
@@ -112,7 +112,7 @@ bool trimSelections(Function& function) {
     if (!block->isSelectionHeader()) continue;
     Instruction* branch = block->terminator();
     if (branch->is(Op::Switch)) {
-      // The order of the cases tells which falls through to which, so only those of the merge block may go.
+      // The order of the cases defines fall-through, so only cases that lead to the merge block may be dropped.
       if (branch->operand(1) == block->merge()) changed |= dropDefaultCases(branch);
     } else if (branch->is(Op::BranchConditional)) {
       changed |= dropMergeOfExit(*flow, block) || replaceUnreachableMerge(*flow, block);

@@ -1,7 +1,7 @@
-// Clean-up of structured control flow.
+// CFG simplification, within the rules of structured control flow.
 //
-// Front ends and the inliner give every construct all the blocks that it could need. Most stay empty, and they hide
-// the shape of the code from the other passes.
+// Front ends and the inliner give every construct all the blocks that it could need. Most stay empty, and they hide the
+// shape of the code from the other passes.
 //
 //   %head: OpLoopMerge %end %next; OpBranch %test
 //   %test: OpBranchConditional %c %body %end       =>     %head: OpLoopMerge %end %body

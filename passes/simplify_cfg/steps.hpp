@@ -1,18 +1,18 @@
 #pragma once
 
-// The steps of simplifyCfg. Each takes tidy control flow, leaves it so, and returns whether it changed anything.
+// The steps of simplifyCfg(). Each needs and keeps tidy control flow, and returns whether it changed anything.
 
 #include "ir/module.hpp"
 
 namespace spvopt {
 
-/// Turns loops that cannot repeat into scopes to break from, which foldBranches() drops where nothing breaks.
+/// Turns loops that cannot repeat into one-case switches, which foldBranches() removes if nothing breaks from them.
 bool removeOneTripLoops(Function& function);
-/// Lets conditional branches and switches skip blocks that only branch on.
+/// Makes conditional branches and switches skip the blocks that hold nothing but a branch.
 bool bypassEmptyBlocks(Function& function);
-/// Drops the merge blocks and declarations that a selection does not need, and cases that go where the default goes.
+/// Drops the merge blocks and merge instructions that selections do not need, and switch cases that equal the default.
 bool trimSelections(Function& function);
-/// Joins each block with its only successor, if it is that one's only predecessor.
+/// Merges each block with its only successor, if that successor has no other predecessor.
 bool mergeBlocks(Function& function);
 
 }  // namespace spvopt

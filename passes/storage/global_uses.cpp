@@ -44,7 +44,7 @@ GlobalUses::GlobalUses(const Module& module, std::span<Instruction* const> varia
 }
 
 void GlobalUses::sweep(Function& function) {
-  std::vector<Instruction*> pointerPhis;  // Only these can name a pointer that the sweep has not met yet.
+  std::vector<Instruction*> pointerPhis;  // Only a phi can use a pointer that is defined later in the scan.
   for (const Block* block : function.blocks()) {
     for (Instruction* user : block->instructions()) {
       if (user->is(Op::FunctionCall)) lastCalls_[user->operand(0)] = user;

@@ -4,7 +4,7 @@
 
 namespace spvopt {
 
-/// All uses of some global variables by the functions that can run, found in one sweep.
+/// Collects all uses of the given global variables by the functions that can run, in one scan of the module.
 class GlobalUses {
  public:
   /// An operand that points into the variable.
@@ -14,22 +14,22 @@ class GlobalUses {
   };
   struct InFunction {
     Function* function;
-    /// In the order of the code.
+    /// The uses are in the order of the code.
     std::vector<Use> uses;
   };
   struct Variable {
     Instruction* instruction;
     std::vector<InFunction> functions;
-    /// A user that depends on the pointer's storage class, such as a call or a phi; null if there is none.
+    /// Some user that depends on the pointer's storage class, such as a call or a phi, or null if there is none.
     const Instruction* escape = nullptr;
-    /// Its DebugGlobalVariable, or null.
+    /// The variable's DebugGlobalVariable, or null.
     const Instruction* debugInfo = nullptr;
   };
 
   GlobalUses(const Module& module, std::span<Instruction* const> variables);
 
   std::span<const Variable> variables() const { return variables_; }
-  /// The entry point whose invocations run `function` at most once, if no other runs it; or else null.
+  /// Returns the only entry point that runs `function`, provided that an invocation runs it at most once, or null.
   const Function* soleRunner(const Function* function) const { return soleRunners_.get(function); }
 
  private:
@@ -37,7 +37,7 @@ class GlobalUses {
   void noteUse(Function& function, Instruction* user, std::uint32_t operand);
 
   std::vector<Variable> variables_;
-  InstructionMap<std::uint32_t> pointers_;  // To an index in variables_.
+  InstructionMap<std::uint32_t> pointers_;  // Maps each pointer to the index of its variable in variables_.
   InstructionMap<const Instruction*> lastCalls_;
   InstructionMap<const Function*> soleRunners_;
 };

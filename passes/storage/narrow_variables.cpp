@@ -1,4 +1,4 @@
-// Turns global variables into locals, which mem2reg can then dissolve.
+// Localization of globals: turns global variables into locals, which mem2reg can then promote.
 //
 // Front ends make every global of the source a Private variable, even one that a single function uses. And a Workgroup
 // array of which each invocation touches only its own element shares nothing.
@@ -43,14 +43,14 @@ bool isCandidate(const Instruction& global) {
          !type->hasVolatileMember() && !global.hasDecoration(Decoration::Volatile);
 }
 
-/// Availability and visibility mean nothing for memory that no other invocation touches, but Volatile does.
+/// Availability and visibility operands mean nothing for memory that only one invocation touches. Volatile must stay.
 bool canDropMemoryOperands(const GlobalUses::Use& use) {
   if (use.user->is(Op::CopyMemory)) return use.user->operandCount() == 2;
   return !use.user->is(Op::Load, Op::Store) ||
          !hasBit(use.user->optionalMask(use.user->is(Op::Load) ? 1 : 2), MemoryAccess::Volatile);
 }
 
-/// Whether a store to all of the variable comes before any other access, so that no call sees an earlier one's value.
+/// Whether a store to the whole variable dominates all other accesses, so that no value survives between calls.
 bool isOverwrittenFirst(const Instruction* variable, const InFunction& in) {
   const auto flow = controlFlowOf(*in.function);
   const Instruction* first = nullptr;
@@ -119,7 +119,7 @@ class Narrowing {
     return nullptr;
   }
 
-  /// The first `depth` indices pick the element.
+  /// Replaces the element of `global` that the first `depth` indices of each access select with a local.
   void makeElementLocal(const Instruction& global, const InFunction& in, std::size_t depth) {
     Instruction* local = nullptr;
     for (const auto& [user, operand] : in.uses) {

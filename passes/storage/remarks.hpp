@@ -5,7 +5,7 @@
 
 namespace spvopt {
 
-/// "'name' `outcome`", at the place of `subject`.
+/// Leaves the remark "'name of variable' outcome" at the location of `subject`.
 inline void remarkOnStorage(PassContext& context, const Function& function, const Instruction& subject,
                             const Instruction& variable, const std::string& outcome) {
   if (!context.options.wantRemarks) return;

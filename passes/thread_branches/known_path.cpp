@@ -9,7 +9,7 @@
 namespace spvopt {
 namespace {
 
-// These keep each path's cost constant, and the code that it doubles small.
+// These limits keep the cost of each path constant, and the duplicated code small.
 constexpr int kMostValuesInBlock = 64;
 constexpr std::uint32_t kMostPredecessors = 64;
 constexpr int kMostCopies = 4;
@@ -35,7 +35,7 @@ bool KnownPath::advance(Folder& folder) {
   if (blocks_.size() == kMostBlocks || std::count(blocks_.begin(), blocks_.end(), block) > 1) return false;
   const Block* previous = blocks_[blocks_.size() - 2];
   int values = 0;
-  // The phis of a block all read before any of them writes.
+  // The phis of a block are a parallel copy: all read their inputs before any is assigned.
   std::vector<Binding> entering;
   for (const Instruction* phi : block->phis()) {
     if (++values > kMostValuesInBlock || phi->operandCount() > 2 * kMostPredecessors) return false;

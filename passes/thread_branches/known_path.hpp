@@ -6,26 +6,26 @@
 
 namespace spvopt {
 
-/// The way that control is bound to take after one edge, through blocks without effects whose branches the values of
-/// that edge decide.
+/// A jump-threading path: the blocks that control must pass through after one edge. They have no side effects, and the
+/// constants that the edge brings to their phis decide their branches.
 class KnownPath {
  public:
   KnownPath(Block* source, Block* first) : blocks_{source, first} {}
 
   Block* source() const { return blocks_[0]; }
   Block* first() const { return blocks_[1]; }
-  /// Where it has got to. The blocks between the source and this one are skipped.
+  /// Returns the block that the path has reached. Threading skips the blocks between source() and this one.
   Block* end() const { return blocks_.back(); }
-  /// Whether it has passed a branch that could go several ways.
+  /// Whether the path has passed a branch whose condition is not a constant by itself.
   bool skipsChoice() const { return skipsChoice_; }
 
-  /// Takes a phi of the first block to be `constant`, whatever the edge brings.
+  /// Treats a phi of the first block as `constant`, whatever value the edge brings.
   void assume(const Instruction* phi, Instruction* constant) { assumed_ = {phi, constant}; }
-  /// Skips one more block, if it is small and its successor is known.
+  /// Extends the path by one block. Fails if the current end is large, has side effects or has an undecided branch.
   bool advance(Folder& folder);
 
-  /// Emits what the skipped blocks would have computed, and gives the phis of end() their values for an edge from the
-  /// builder's block. The branch is the caller's to make.
+  /// Emits copies of the instructions in the skipped blocks, and adds an input from the builder's block to each phi of
+  /// end(). The caller must emit the branch.
   void emit(Builder& builder, std::vector<Redefinition>& redefinitions) const;
 
  private:
@@ -34,7 +34,7 @@ class KnownPath {
   static Instruction* lookUp(const std::vector<Binding>& bindings, Instruction* value);
   Instruction* evaluate(Folder& folder, const Instruction& instruction) const;
 
-  /// It keeps a path's cost constant.
+  /// This limit keeps the cost of a path constant.
   static constexpr std::size_t kMostBlocks = 33;
 
   InplaceVector<Block*, kMostBlocks> blocks_;

@@ -1,4 +1,4 @@
-// Structured jump threading.
+// Jump threading, restricted so that control flow stays structured.
 //
 // Flags and enum tags carry a decision from one branch to a later one. rust-gpu builds every `for` loop that way, and
 // so does the inliner for an early return. An edge that decides the later branch goes straight to where that leads,
@@ -44,7 +44,7 @@ class Threading {
   explicit Threading(Function& function)
       : function_(function), flow_(controlFlowOf(function)), folder_(function.module()) {}
 
-  // Paths are planned on the unchanged function. Those of one kind cannot get in each other's way.
+  // Each step plans all its paths before it edits. Only paths of one kind are independent, so only one step edits.
   bool run() {
     for (Block* block : flow_->blocks()) {
       if (hasConstantInput(*block)) joins_.push_back(block);
@@ -73,7 +73,7 @@ class Threading {
     return source->terminator()->blockOperand(source->terminator()->operand(1) == target ? 2 : 1);
   }
 
-  // Breaks and continues.
+  // Threading to a break or a continue.
 
   bool threadExits() {
     std::vector<KnownPath> paths;
@@ -109,14 +109,14 @@ class Threading {
   bool isExit(const KnownPath& path) {
     const Block* source = path.source();
     const Block* loop = flow_->enclosingLoop(source);
-    // Code that can only lead to a break may be run after the loop, with other invocations than before.
+    // Code that can only lead to a break may run after the loop, together with a different set of invocations.
     if (loop && path.end() == loop->merge()) return isSolitaryUpTo(loop, source);
-    // A shortcut from a switch's header stands in that switch.
+    // A new block on an edge from the header of a switch lies inside that switch.
     const Block* scope = source->terminator()->is(Op::Switch) ? source : flow_->enclosingBreakable(source);
     return path.end() == (scope == loop ? loop->continueTarget() : scope->merge());
   }
 
-  /// Whether nothing in the construct of `header` involves other invocations.
+  /// Whether no instruction in the construct of `header` involves other invocations.
   bool isSolitary(const Block* header) {
     if (involvingBefore_.empty()) {
       involvingBefore_.push_back(0);
@@ -126,7 +126,7 @@ class Threading {
     return involvingBefore_[flow_->position(header)] == involvingBefore_[flow_->position(header->merge())];
   }
 
-  /// The same for all that a trip of `loop` may run on its way to `source`.
+  /// Whether no instruction that an iteration of `loop` may run on its way to `source` involves other invocations.
   bool isSolitaryUpTo(const Block* loop, const Block* source) {
     if (isSolitary(loop)) return true;
     std::vector<const Block*> seen{source};
@@ -143,7 +143,7 @@ class Threading {
     return true;
   }
 
-  // Two selections in a row.
+  // Fusing two consecutive selections.
 
   bool fuseSelections() {
     std::vector<KnownPath> paths;
@@ -163,14 +163,14 @@ class Threading {
   }
 
   bool keepsConvergence(const Block* first, const Block* second) {
-    // In a loop, an arm of the first selection may come to lead only to a break.
+    // In a loop, fusion may leave an arm of the first selection with a break as its only way out.
     if (flow_->enclosingLoop(first) && !isSolitary(first)) return false;
-    // Invocations whose selectors differ may run one case apart. They only meet again at the merge block.
+    // Invocations with different selectors may run the same case separately, and only reconverge at the merge block.
     const Instruction& branch = *first->terminator();
     return !branch.is(Op::Switch) || isConstant(branch.operand(0)) || isSolitary(second);
   }
 
-  /// The breaks in the second selection must find their target from within the first.
+  /// Fusion nests the second selection in the first, so each break in the second must still be valid from there.
   bool canFuse(const Block* first, const Block* second) const {
     if (!first->isSelectionHeader() || !second->isSelectionHeader() || first->control() != second->control())
       return false;
@@ -193,7 +193,7 @@ class Threading {
       if (!source->terminator()->is(Op::Branch) && source != flow_->headerMergingAt(join)) return false;
       KnownPath path(source, join);
       if (!path.advance(folder_) || !path.skipsChoice()) return false;
-      // An arm can move behind one edge only.
+      // An arm is moved and not duplicated, so only one edge may lead to it.
       const bool isArm = flow_->contains(join, path.end());
       const auto sharesEnd = [&](const KnownPath& other) { return other.end() == path.end(); };
       if (isArm && (!flow_->isPlain(path.end()) || std::any_of(found.begin(), found.end(), sharesEnd))) return false;
@@ -203,7 +203,7 @@ class Threading {
     return true;
   }
 
-  // Flags that are set in one trip and tested in the next.
+  // Rotating the test of a flag that one iteration sets and the next one tests.
 
   bool rotateFlags() {
     std::vector<KnownPath> paths;
@@ -253,7 +253,7 @@ class Threading {
   Folder folder_;
   std::vector<Block*> joins_;
   std::vector<Redefinition> redefinitions_;
-  std::vector<std::uint32_t> involvingBefore_;  // Counts blocks, by position in the layout.
+  std::vector<std::uint32_t> involvingBefore_;  // A prefix sum over the layout.
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 namespace spvopt {
 
-/// Visits all that can have a type, an annotation or a location, globals first. `visit` may erase it.
+/// Visits each instruction that can have a type, an annotation or a location, globals first. `visit` may erase it.
 template <class Visitor>
 void forEachInstruction(const Module& module, Visitor visit) {
   for (const Section section : {Section::Imports, Section::Sources, Section::Processes, Section::Globals}) {
@@ -21,7 +21,7 @@ void forEachInstruction(const Module& module, Visitor visit) {
   for (Instruction* instruction : module.section(Section::Trailing)) visit(instruction);
 }
 
-/// Visits what stands in the blocks of a function, but for debug instructions. `visit` may erase it.
+/// Visits each instruction in the blocks of a function, except debug instructions. `visit` may erase it.
 template <class Visitor>
 void forEachInstruction(const Function& function, Visitor visit) {
   for (const Block* block : function.blocks()) {
@@ -29,7 +29,7 @@ void forEachInstruction(const Function& function, Visitor visit) {
   }
 }
 
-/// Visits each id operand of those.
+/// Visits each id operand of the instructions in a function, except those of debug instructions.
 template <class Visitor>
 void forEachUse(const Function& function, Visitor visit) {
   forEachInstruction(function, [&](const Instruction* user) {

@@ -30,7 +30,7 @@ class FlowNetwork {
     for (findLevels(); isReachable(kSink) && steps_ < stepLimit_; findLevels()) addBlockingFlow();
   }
 
-  /// From the source, along edges that have capacity left. After a maximum flow, this is one side of a minimum cut.
+  /// Whether the residual graph leads from the source to `vertex`. After a maximum flow, that defines a minimum cut.
   bool isReachable(Vertex vertex) const { return levels_[vertex] != 0; }
 
  private:

@@ -15,11 +15,11 @@ class Bipartition {
  public:
   enum class Node : std::uint32_t {};
   enum class Net : std::uint32_t {};
-  /// A node that is fixed to both sides is on the later of these. One that could be on either is on the first.
+  /// A node that is fixed to both sides ends up Overriding. A node for which both cost the same ends up Preferred.
   enum class Side : std::uint8_t { Preferred, Overriding };
 
   Node addNode();
-  /// Keeps the two on one side, whatever it costs.
+  /// Keeps `a` and `b` on the same side, whatever that costs.
   void merge(Node a, Node b);
   void fix(Node node, Side side);
   /// Whether the node, or one that was merged with it, has been fixed to Side::Overriding.
@@ -29,7 +29,7 @@ class Bipartition {
   void addPin(Net net, Node node) { pins_.emplace_back(net, node); }
 
   void solve();
-  /// Only after solve().
+  /// The answer is only valid after solve().
   Side sideOf(Node node) { return infoOf(node).side; }
 
  private:

@@ -4,18 +4,18 @@
 
 namespace spvopt {
 
-/// A snapshot of which functions name which: by a call, or as an operand of any other instruction.
+/// A snapshot of the call graph. Any use of a function as an operand counts as an edge, not only a call.
 class CallGraph {
  public:
   explicit CallGraph(const Module& module);
 
-  /// The functions that can run, each after those that it names, recursion aside.
+  /// Returns the reachable functions in post-order: each comes after its callees, except within a cycle.
   std::span<Function* const> bottomUp() const { return bottomUp_; }
-  /// An entry point, an exported function, or one that something other than a call names.
+  /// Whether `function` is an entry point, is exported, or is used by something other than a call.
   bool isRoot(const Function* function) const { return nodes_.get(function).isRoot; }
-  /// Whether a cycle of calls closes at it. Every cycle has such a function.
+  /// Whether `function` is the target of a back edge. Every cycle of calls has one, but not all its members are.
   bool isRecursive(const Function* function) const { return nodes_.get(function).isRecursive; }
-  /// The calls to it from functions that can run.
+  /// Counts the calls to `function` from reachable functions.
   std::uint32_t callCount(const Function* function) const { return nodes_.get(function).callCount; }
 
  private:

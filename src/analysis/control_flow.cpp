@@ -4,7 +4,7 @@
 
 namespace spvopt {
 
-/// Blocks may lie far apart in memory, so it reads each once, and then works on their numbers and positions alone.
+/// Blocks may lie far apart in memory, so the solver reads each once and then works on block numbers and positions.
 class ControlFlow::Solver {
  public:
   Solver(ControlFlow& flow, const Function& function)
@@ -28,7 +28,7 @@ class ControlFlow::Solver {
     std::uint32_t edgeCount = 0;
     Number merge = kNowhere;
     Number continueTarget = kNowhere;
-    /// The last source that was listed as its predecessor.
+    /// The predecessor that was last recorded for this block, so that parallel edges count once.
     Number lastSource = kNowhere;
     bool isSwitch = false;
     bool isReachable = false;
@@ -109,7 +109,6 @@ class ControlFlow::Solver {
     }
   }
 
-  // Reachable predecessors come first, in structured order.
   void findPredecessors() {
     Grouped<Number>::Entries edges;
     edges.reserve(targets_.size());
@@ -163,7 +162,7 @@ class ControlFlow::Solver {
   void findDominators() {
     refineDominators();
     numberDominatorTree();
-    // The first round ignores backward edges, which is exact if each leads to a dominator of its source.
+    // The first round ignores retreating edges. That is exact if each is a back edge, as in a reducible CFG.
     const auto isNatural = [&](const auto& edge) { return info_[edge.second].dominates(info_[edge.first]); };
     if (std::ranges::all_of(backwardEdges_, isNatural)) return;
     while (refineDominators()) {
@@ -171,8 +170,8 @@ class ControlFlow::Solver {
     numberDominatorTree();
   }
 
-  // One round of the iteration of Cooper, Harvey and Kennedy. Taking predecessors from last to first keeps the walks
-  // short where a long chain of blocks has exits to one target.
+  // One round of Cooper, Harvey and Kennedy, "A simple, fast dominance algorithm". Taking the predecessors from last to
+  // first keeps the walks short where a long chain of blocks has exits to one target.
   bool refineDominators() {
     bool changed = false;
     for (Position at = 1; at < order_.size(); ++at) {

@@ -75,13 +75,13 @@ class FlowCheck {
   }
 
   std::shared_ptr<const ControlFlow> flow_;
-  BlockMap<const Instruction*> awaitedBy_;  // The phi that has yet to name this block.
+  BlockMap<const Instruction*> awaitedBy_;  // For each predecessor, the phi that must still list it.
 };
 
 }  // namespace
 
 void checkFlow(const Function& function) {
-  // The reader has seen to the order within a block.
+  // The reader has already checked the order of definitions and uses within a block.
   if (function.blockNumberBound() > 1) FlowCheck(function).checkAll(function.module().isStructured());
 }
 

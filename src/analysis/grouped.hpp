@@ -7,7 +7,7 @@
 
 namespace spvopt {
 
-/// A list of items for each of a dense range of keys, all in one array.
+/// A multimap from dense integer keys to items, stored in one array like a compressed sparse row (CSR) matrix.
 template <class Item>
 class Grouped {
  public:
@@ -22,13 +22,13 @@ class Grouped {
       items_[--starts_[entry->first]] = entry->second;
   }
 
-  /// Empty for a key out of range.
+  /// Returns an empty list for a key that is out of range.
   std::span<const Item> operator[](std::size_t key) const {
     if (key + 1 >= starts_.size()) return {};
     return {items_.data() + starts_[key], starts_[key + 1] - starts_[key]};
   }
 
-  /// The same groups, of what `convert` makes of each item.
+  /// Returns the same groups with `convert` applied to each item.
   template <class Convert>
   auto transformed(Convert convert) const {
     Grouped<decltype(convert(items_[0]))> result;

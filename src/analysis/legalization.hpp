@@ -4,8 +4,8 @@
 
 namespace spvopt {
 
-/// Whether the module still has an image offset that Vulkan wants constant, and that is not. HLSL front ends count on
-/// inlining and unrolling to make it so.
+/// Whether some image instruction has an offset that is not constant, although Vulkan requires that. HLSL front ends
+/// rely on inlining and unrolling to make it constant.
 bool hasVaryingImageOffset(const Module& module);
 
 }  // namespace spvopt

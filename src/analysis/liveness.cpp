@@ -1,5 +1,5 @@
-// In structured control flow, whether a block runs depends on the branches of the constructs around it and on the
-// breaks and continues that leave those constructs. So no post-dominators are needed.
+// ADCE usually takes control dependence from post-dominators. Structured control flow needs none: a block depends on
+// the branches of the constructs around it, and on the breaks and continues that leave those constructs.
 
 #include "analysis/liveness.hpp"
 
@@ -9,7 +9,7 @@
 namespace spvopt {
 namespace {
 
-/// With equal targets, a conditional branch need neither open nor leave a construct, so no construct would keep it.
+/// A conditional branch with equal targets may neither open nor leave a construct, so no construct would mark it live.
 bool isIdleBranch(const Instruction& branch) {
   return branch.is(Op::BranchConditional) && branch.operand(1) == branch.operand(2) && !branch.block()->merge();
 }
@@ -39,7 +39,7 @@ void Liveness::markRoots(const Block& block) {
   if (flow_ && block.merge() && !flow_->isReachable(block.merge())) pendingHeaders_.push_back(&block);
 }
 
-// Whatever can read a local depends on its address, so its stores are live only if the variable is.
+// Every reader of a local uses its address, so the stores to it only become live when the variable does.
 bool Liveness::deferLocalStore(const Instruction* store) {
   const Instruction* root = rootOf(store->operand(0));
   if (!root->is(Op::Variable) || root->isGlobal() || isVolatileAccess(*store)) return false;

@@ -4,7 +4,7 @@
 
 namespace spvopt {
 
-/// What a function's effects depend on. Everything is dead until shown to be live, so dead cycles of phis are found.
+/// The mark phase of ADCE. An instruction is dead until a side effect is found to depend on it, even in a cycle.
 class Liveness {
  public:
   enum class Branches {
@@ -18,7 +18,7 @@ class Liveness {
 
   std::size_t liveCount() const { return live_.size(); }
   bool isLive(const Instruction* instruction) const { return live_.contains(instruction); }
-  /// For a header: whether its construct does anything.
+  /// Whether the construct that `header` opens has to run.
   bool isConstructLive(const Block* header) const { return !flow_ || liveConstructs_[header]; }
 
  private:
@@ -32,7 +32,7 @@ class Liveness {
 
   std::shared_ptr<const ControlFlow> flow_;  // Null if all branches are live.
   InstructionSet live_;
-  InstructionMap<const Instruction*> localStores_;  // A list from each local variable through its stores.
+  InstructionMap<const Instruction*> localStores_;  // Links each local variable to a list of its stores.
   BlockMap<bool> liveBlocks_;
   BlockMap<bool> liveConstructs_;
   BlockMap<bool> liveTargets_;

@@ -8,7 +8,7 @@ bool coverAll(const Type* type, std::vector<Place> places) {
   struct Part {
     const Type* type;
     std::size_t depth;
-    std::span<const Place> places;  // Those that lie in it.
+    std::span<const Place> places;  // The places that lie in this part.
   };
   std::ranges::sort(places);
   std::vector<Part> pending{{type, 0, places}};

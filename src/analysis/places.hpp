@@ -8,10 +8,10 @@ namespace spvopt {
 
 /// The indices that lead to a part of an aggregate.
 using Place = std::vector<std::uint32_t>;
-/// In a Place: each element of an array.
+/// This index in a Place stands for every element of an array.
 constexpr std::uint32_t kEveryMember = 0xFFFFFFFF;
 
-/// Whether the places together are all of `type`. It may say no where only a mix of kEveryMember and single members is.
+/// Whether `places` together cover all of `type`. It may say no if that takes both kEveryMember and single members.
 bool coverAll(const Type* type, std::vector<Place> places);
 
 }  // namespace spvopt

@@ -1,7 +1,7 @@
-// Phis go on the iterated dominance frontier of each slot's writes (Cytron et al.). Liveness for each slot would cost
-// slots times blocks, so pruning is done in three cheaper ways: a slot that never crosses a block gets none, a slot
-// gets none outside the block that first writes it if that dominates the rest, and only phis that a read depends on
-// are marked as needed.
+// Phis go on the iterated dominance frontier of each slot's writes (Cytron et al., 1991). Fully pruned SSA would need
+// liveness, which costs slots times blocks, so three cheaper rules prune instead. A slot with no upward-exposed read
+// gets no phis (semi-pruned SSA). If the block of its first write dominates all its events, it gets phis only below
+// that block. And only the phis that some read depends on are marked as needed.
 
 #include "analysis/reaching_definitions.hpp"
 
@@ -86,7 +86,7 @@ void ReachingDefinitions::placePhis() {
   }
 }
 
-// One walk down the dominator tree, with an undo log in place of a stack for each slot.
+// Renaming walks down the dominator tree once, with one undo log in place of a stack for each slot.
 void ReachingDefinitions::rename() {
   struct Edge {
     const Block* target;

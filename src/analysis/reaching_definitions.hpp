@@ -4,8 +4,8 @@
 
 namespace spvopt {
 
-/// Finds, for all reads of any number of storage slots at once, the write or the phi whose value each one sees.
-/// This is SSA construction without the editing, so that a pass can look at the phis before it commits to them.
+/// Finds the write or phi that reaches each read, for any number of variables (slots) at once. This is SSA construction
+/// without the editing, so that a pass can inspect the phis before it commits to them.
 class ReachingDefinitions {
  public:
   enum class Slot : std::uint32_t {};
@@ -13,14 +13,14 @@ class ReachingDefinitions {
   struct Definition {
     enum Kind : std::uint32_t { Initial, Write, Phi };
     Kind kind : 2 = Initial;
-    /// Of a write, the number of its event; of a phi, its index in phis().
+    /// This is the event number for a write, and the index in phis() for a phi.
     std::uint32_t index : 30 = 0;
   };
 
   struct PhiSite {
     Slot slot;
     Block* block;
-    /// Some read depends on it. The others need not exist.
+    /// Whether some read depends on this phi. The other phis need not be created.
     bool isNeeded = false;
     std::uint32_t firstInput = 0;
   };
@@ -34,12 +34,12 @@ class ReachingDefinitions {
   std::uint32_t noteWrite(Slot slot, Block* block) { return note(slot, block, true); }
   std::uint32_t eventCount() const { return static_cast<std::uint32_t>(events_.size()); }
 
-  /// Call once, after the last event.
+  /// Call this once, after the last event.
   void solve();
 
   Definition definitionOf(std::uint32_t read) const { return events_[read].definition; }
   std::span<const PhiSite> phis() const { return phis_; }
-  /// One for each of ControlFlow::predecessors(). An unreachable predecessor gives the initial value.
+  /// Returns an input for each of ControlFlow::predecessors(). An unreachable predecessor gives the initial value.
   std::span<const Definition> inputs(const PhiSite& phi) const {
     return {inputs_.data() + phi.firstInput, flow_->predecessors(phi.block).size()};
   }
@@ -54,11 +54,11 @@ class ReachingDefinitions {
   };
 
   struct SlotInfo {
-    /// A block whose first event is a write and that dominates all events, or null. No phi is needed outside it.
+    /// If not null, this block dominates all events and starts them with a write. No phi is needed outside its subtree.
     const Block* scope = nullptr;
     const Block* lastWriter = nullptr;
     bool hasEvents = false;
-    /// Some read does not follow a write in its own block.
+    /// Whether some read is upward-exposed: no write precedes it in its own block.
     bool crossesBlocks = false;
   };
 

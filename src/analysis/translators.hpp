@@ -1,7 +1,7 @@
 #pragma once
 
-// Valid forms that SPIRV-Cross refuses or mistranslates, and that a pass must not bring into a module. See
-// ir/signedness.hpp for those that naga misreads.
+// These queries keep passes from introducing valid SPIR-V that SPIRV-Cross refuses or mistranslates. ir/signedness.hpp
+// does the same for naga.
 
 #include "analysis/pointer_path.hpp"
 #include "ir/module.hpp"

@@ -5,13 +5,13 @@
 
 namespace spvopt {
 
-/// A snapshot of who uses what within one function. Debug instructions are no users. Globals and blocks are not
-/// indexed.
+/// A snapshot of the def-use chains of one function. It omits debug instructions as users, and globals and blocks as
+/// values.
 class UserIndex {
  public:
   explicit UserIndex(const Function& function);
 
-  /// Once for each operand that names `value`, in the order of the function's blocks.
+  /// Lists a user once for each of its operands that is `value`, in the order of the function's blocks.
   std::span<Instruction* const> users(const Instruction* value) const { return users_[values_.numberOf(value)]; }
 
  private:

@@ -34,7 +34,7 @@ void VariableUses::addInstruction(const Instruction& instruction) {
     break;
   case Op::ArrayLength: break;
   default:
-    // A variable also escapes where the trail back to it becomes too long to follow.
+    // A variable also escapes if its access chains are nested too deeply for rootOf() to find it.
     if (!derivesPointer(instruction) || derivesPointer(*rootOf(const_cast<Instruction*>(&instruction)))) {
       escapeOperands(instruction, 0);
     }

@@ -4,20 +4,20 @@
 
 namespace spvopt {
 
-/// A snapshot of how code uses each variable, of any storage class. Debug instructions are no uses.
+/// A snapshot of the reads, writes and escapes of each variable, of any storage class. Debug instructions are ignored.
 class VariableUses {
  public:
   struct Use {
-    /// By OpLoad, OpStore and OpCopyMemory, through any access chains.
+    /// These count OpLoad, OpStore and OpCopyMemory, through any access chains.
     std::uint32_t reads = 0;
     std::uint32_t writes = 0;
-    /// Something else takes its address: a call, a phi, an atomic, an instruction that is not modelled.
-    /// If not, the counts are complete and rootOf() finds the variable from each pointer into it.
+    /// Whether anything else takes the variable's address, such as a call, a phi, an atomic or an unknown instruction.
+    /// If nothing does, the counts are complete, and rootOf() finds the variable from each pointer into it.
     bool escapes = false;
   };
 
   explicit VariableUses(const Function& function);
-  /// Of all functions. A variable that is linked, or that a global names, escapes.
+  /// Counts over all functions. A variable also escapes if it has linkage or if another global refers to it.
   explicit VariableUses(const Module& module);
 
   Use operator[](const Instruction* variable) const { return uses_.get(variable); }

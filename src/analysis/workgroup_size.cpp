@@ -6,7 +6,7 @@
 namespace spvopt {
 namespace {
 
-/// From three literals or three constants.
+/// Reads a size from three literals or three constants.
 std::optional<WorkgroupSize> readSize(Operands operands) {
   constexpr std::uint64_t kMostInvocations = 1 << 20;
   if (operands.size() != 3) return std::nullopt;
@@ -21,7 +21,7 @@ std::optional<WorkgroupSize> readSize(Operands operands) {
   return size;
 }
 
-/// Takes `size` into `common`. Fails if it is unknown, or differs from an earlier one.
+/// Sets `common` to the first size that it is given. Returns false if `size` is unknown or differs from that one.
 bool agree(std::optional<WorkgroupSize>& common, const std::optional<WorkgroupSize>& size) {
   if (!common) common = size;
   return size && size == common;

@@ -11,11 +11,11 @@ struct WorkgroupSize {
   friend bool operator==(const WorkgroupSize&, const WorkgroupSize&) = default;
 };
 
-/// The size with which an entry point runs `function`. Nothing if it is no entry point, if specialization can change
-/// the size, or if its entry points disagree.
+/// Returns the workgroup size of the entry point `function`. Returns nullopt if it is not an entry point, if
+/// specialization can change the size, or if it is declared with several sizes.
 std::optional<WorkgroupSize> workgroupSizeOf(const Function& function);
 
-/// The built-in variable that `pointer` is or points into.
+/// Returns the BuiltIn decoration of the variable that `pointer` points into, if it has one.
 std::optional<BuiltIn> builtInOf(Instruction* pointer);
 
 }  // namespace spvopt

@@ -11,7 +11,7 @@ using grammar::Shape;
 
 namespace {
 
-/// A string ends in the word that holds its terminator. The validator does not mind what pads that word.
+/// A string ends with the word that holds its terminator. The validator accepts any padding after that byte.
 bool hasZeroByte(std::uint32_t word) { return ((word - 0x01010101) & ~word & 0x80808080) != 0; }
 
 }  // namespace
@@ -47,7 +47,7 @@ Operands OperandDecoder::decode(const grammar::OpInfo& info, const Type* resultT
   return std::span<const Operand>(operands_).first(words.size());
 }
 
-// The recursion through enumerants and embedded opcodes is as deep as the grammar, not as the input.
+// The grammar, and not the input, bounds the depth of the recursion through enumerants and embedded opcodes.
 void OperandDecoder::decodeAll(grammar::Rows specs) {
   for (const grammar::OperandSpec& spec : grammar::operands(specs)) {
     if (spec.shape == Shape::Id && spec.repeat == Repeat::One) {

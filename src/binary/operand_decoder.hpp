@@ -7,7 +7,7 @@
 
 namespace spvopt {
 
-/// The definitions of a module by result id. Its size follows the module's, whatever bound the header claims.
+/// Maps result ids to their definitions. Its memory is proportional to the module, whatever bound the header claims.
 class IdTable {
  public:
   IdTable(std::uint32_t bound, std::size_t moduleWords);
@@ -32,12 +32,12 @@ class IdTable {
   std::unordered_map<std::uint32_t, Instruction*> sparse_;
 };
 
-/// Tells the ids of an instruction from its literals, by the grammar.
+/// Uses the grammar to tell which words of an instruction are ids and which are literals.
 class OperandDecoder {
  public:
   explicit OperandDecoder(const IdTable& ids) : ids_(ids) {}
 
-  /// `words` follow the result type and id. The result lasts until the next call.
+  /// `words` are those after the result type and id. The result is valid until the next call.
   Operands decode(const grammar::OpInfo& info, const Type* resultType, std::span<const std::uint32_t> words);
 
  private:

@@ -1,5 +1,5 @@
-// The reader goes over the words twice. The first sweep makes an empty instruction for each one, so that the second,
-// which fills them in and puts them in their places, can resolve any id at once.
+// The reader makes two passes over the words. The first allocates an empty instruction for each one in the input. The
+// second fills them in and places them, and can resolve every id at once, forward references included.
 
 #include "binary/reader.hpp"
 
@@ -51,7 +51,7 @@ bool isAnnotation(Op op) {
          op == Op::MemberDecorateIdEXT;
 }
 
-/// Whether the IR keeps it as a property of something else.
+/// Whether the IR keeps this opcode as a property of something else, and not as an instruction.
 bool isAttribute(Op op) {
   return isAnnotation(op) || op == Op::Line || op == Op::NoLine || op == Op::SelectionMerge || op == Op::LoopMerge ||
          op == Op::FunctionEnd;
@@ -151,7 +151,7 @@ class Reader {
     }
   }
 
-  /// The validator takes a function that declares only the first parameters of its type, but passes count on all.
+  /// The validator accepts a function that declares only the first parameters of its type, but passes need them all.
   void addMissingParameters() {
     const Instruction& signature = *function_->operand(1);
     std::vector<Instruction*>& parameters = function_->parameters();
@@ -174,7 +174,7 @@ class Reader {
     locationId_.reset();
   }
 
-  /// Takes a DebugScope, a DebugLine or the end of one into the current location.
+  /// Applies a DebugScope, DebugLine, DebugNoScope or DebugNoLine to the current location. Returns false for others.
   bool readDebugMarker(Instruction* instruction) {
     if (instruction->isDebug(DebugOp::Scope) || instruction->isDebug(DebugOp::NoScope)) {
       location_.debugScope = instruction->isDebug(DebugOp::Scope) ? instruction : nullptr;
@@ -224,8 +224,8 @@ class Reader {
     return function_->entry() && function_->entry()->index() < instruction.index();
   }
 
-  /// The validator lets a debug instruction stand anywhere in a function. One that describes a parameter before the
-  /// first label goes behind the variables. Any other describes no place that runs, and is dropped.
+  /// The validator lets a debug instruction stand anywhere in a function. One before the first label describes a
+  /// parameter, and is moved after the variables. Any other describes no code that runs, and is dropped.
   void placeDebugOutsideBlocks(Instruction* debug) {
     if (function_->hasBody() && !followsEntryLabel(*debug)) {
       debugBeforeEntry_.push_back(debug);
@@ -276,7 +276,7 @@ class Reader {
   bool pastPhis_ = false;
   std::vector<Instruction*> debugBeforeEntry_;
   Location location_;
-  std::optional<LocationId> locationId_;  // Of location_, once an instruction has needed it.
+  std::optional<LocationId> locationId_;  // The id of location_, made when an instruction first needs it.
 };
 
 ModuleHeader readHeader(std::span<const std::uint32_t> words) {

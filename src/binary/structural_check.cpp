@@ -16,8 +16,8 @@ void checkResultType(const Instruction& instruction) {
   }
 }
 
-/// Whether it computes a value as only code in a block can. Extensions add declarations that we do not know, and a
-/// graph has operations outside functions, so only the use of one is a fault.
+/// Whether `global` computes a value as only code in a block may. Extensions add declarations that we do not know, and
+/// a graph has operations outside functions, so the error is to use such a value, not to declare it.
 bool needsBlock(const Instruction& global) {
   constexpr Op kFirstExtension{4096};
   if (!global.hasType() || global.isVariable() || global.is(Op::Undef)) return false;
@@ -37,7 +37,7 @@ void checkTypeLimits(const Instruction& type) {
   if (type.is(Op::TypeMatrix) && !type.typeOperand(0)->isVector()) type.fail("has columns that are no vectors");
 }
 
-/// Types that a linker has not yet merged pass for the same.
+/// The comparison is shallow, so that equal types which a linker has not yet merged are accepted.
 void checkFits(const Instruction& user, const Instruction& value, const Type& expected) {
   const Type& type = *value.type();
   if (type.op() != expected.op() || type.memberCount() != expected.memberCount()) {
@@ -45,7 +45,7 @@ void checkFits(const Instruction& user, const Instruction& value, const Type& ex
   }
 }
 
-/// Passes take constants and initial values apart by their types.
+/// Passes index constants and initializers by their types, so each must have the shape of its type.
 void checkInitialValue(const Instruction& instruction) {
   const Type& type = *instruction.type();
   if (instruction.is(Op::Variable) && instruction.operandCount() > 1) {
@@ -74,7 +74,7 @@ void StructuralCheck::checkGlobal(const Instruction& instruction, Section sectio
   checkResultType(instruction);
   checkTypeLimits(instruction);
   if (needsBlock(instruction)) strayOperations_.insert(&instruction);
-  // Debug information and instructions without a result may look ahead; nothing follows their operands blindly.
+  // Debug information and instructions without a result may refer forward, as no pass follows their operands blindly.
   if (instruction.isDebug() || instruction.is(Op::ExtInstWithForwardRefsKHR) || instruction.inputId() == 0) return;
   for (const Instruction* value : instruction.values()) {
     if (!strayOperations_.contains(&instruction)) checkNotStray(*value);

@@ -4,20 +4,19 @@
 
 namespace spvopt {
 
-/// The rules on which ids an instruction may name, checked as the reader goes. They keep passes safe on input that is
-/// not valid: no cycles but through phis and pointer types, and no reach into another function. The reader makes
-/// instructions in the order of the input, so their indices tell what comes first.
+/// Checks which ids each instruction refers to, while the reader runs. This keeps passes safe on invalid input: cycles
+/// go only through phis and pointer types, and nothing refers into another function. The reader creates instructions in
+/// input order, so their indices tell which comes first.
 class StructuralCheck {
  public:
   explicit StructuralCheck(const Module& module) : forwardPointers_(module), strayOperations_(module) {}
 
-  /// For an instruction outside the functions.
   void checkGlobal(const Instruction& instruction, Section section);
   /// `end` is the first index after the function.
   void enterFunction(const Function& function, std::uint32_t end);
-  /// Once its parameters are known.
+  /// Call this once the function's parameters are known.
   void leaveFunction() const;
-  /// For an instruction of that function, before it is put at the end of `block`.
+  /// Checks an instruction of the current function, before it is appended to `block`.
   void checkLocal(const Instruction& instruction, const Block& block) const;
   /// Checks that `value` is a block that may be branched to.
   Block* checkTarget(Instruction* value) const;

@@ -51,7 +51,7 @@ class Writer {
   }
 
  private:
-  /// An annotation with its target, or an instruction of Section::Groups without one.
+  /// This is an annotation and its target or, if `annotation` is null, an instruction of Section::Groups.
   struct PendingAnnotation {
     std::uint32_t order;
     const Instruction* target;
@@ -125,7 +125,7 @@ class Writer {
     }
   }
 
-  /// Whether `user` needs `value` to stand before it, and it does not yet.
+  /// Whether `value` must be written before `user`, and has not been written yet.
   bool isMissing(const Instruction& user, const Instruction& value) const {
     if (started_[value.index()] || user.is(Op::TypeForwardPointer, Op::ExtInstWithForwardRefsKHR)) return false;
     if (forwardPointers_[value.index()] && user.isType()) return false;
@@ -145,7 +145,7 @@ class Writer {
     return nullptr;
   }
 
-  /// Writes `root` after those of its operands that a pass added or changed to later ones.
+  /// Writes `root` after everything that it depends on. Passes may have left those globals in any order.
   void writeGlobal(const Instruction* root) {
     struct Visit {
       const Instruction* instruction;

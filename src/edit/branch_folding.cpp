@@ -15,8 +15,8 @@ Block* onlyTarget(const Instruction& branch) {
   return first;
 }
 
-/// A selection whose header has one target. It can go unless breaks need it; if conditional branches leave it, the
-/// first of them takes over as the header.
+/// A selection whose header has only one target. It can be removed unless breaks need it. If conditional branches leave
+/// it, the first of them becomes the new header.
 class EmptyChoice {
  public:
   EmptyChoice(const ControlFlow& flow, Block* header) : flow_(flow), header_(header), merge_(header->merge()) {}
@@ -39,20 +39,20 @@ class EmptyChoice {
   }
 
  private:
-  /// The two-way branch at the top level of the selection that decides whether `exit` leaves it, if any does.
+  /// Returns the two-way branch at the top level of the selection that decides whether `exit` leaves it, or null.
   Block* firstChoice(Block* exit) const {
     Block* choice = flow_.enclosingHeader(exit) == header_ ? exit : flow_.enclosingHeader(exit);
     const bool isTwoWay = choice->terminator()->is(Op::BranchConditional) && !choice->isLoopHeader();
     return isTwoWay && flow_.enclosingHeader(choice) == header_ ? choice : nullptr;
   }
 
-  /// Only a switch may be left from within another construct.
+  /// Whether `exit` stays valid without the old header. Only a switch may be left from within a nested construct.
   bool canStay(const Block* exit, const Block* heir) const {
     const Block* around = flow_.enclosingHeader(exit);
     return exit == heir || ((around == header_ || around == heir) && !exit->merge());
   }
 
-  /// Whether what follows a selection can become the end of the one arm that reaches it.
+  /// Whether the code after `selection` can move into it, which is so if at most one arm reaches its merge block.
   bool canWiden(const Block& selection) const {
     const Blocks sources = flow_.predecessors(selection.merge());
     return sources.empty() ||

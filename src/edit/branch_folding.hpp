@@ -4,19 +4,19 @@
 
 namespace spvopt {
 
-/// Whether a case of the switch that ends `header` is entered by a conditional branch of the case before it. Such a
-/// branch has no merge block, and is only structured as long as its target is a case.
+/// Whether a case of the switch in `header` falls through to the next by a conditional branch. Such a branch has no
+/// merge block, so it is only structured as long as its target remains a case.
 bool fallsThroughOnCondition(const ControlFlow& flow, const Block& header);
 
-/// The one target that foldBranches() leaves to `block`, or null if it keeps a choice.
+/// Returns the only successor that `block` will have after foldBranches(), or null if it will keep several.
 Block* foldedTarget(const ControlFlow& flow, const Block& block);
 
-/// Makes plain branches of those that can only go one way, drops the selections that then choose nothing, and tidies
-/// up. A loop keeps its back edge, since its structure needs one. Returns whether anything changed.
+/// Makes branches unconditional if they can only go one way, removes the selections that become trivial, and tidies the
+/// CFG. A loop keeps its back edge, since its structure needs one. Returns whether anything changed.
 bool foldBranches(Function& function);
 
-/// Turns the branch that ends `block` into a switch that always enters `body`: a scope from which code at any depth
-/// can break to `merge`.
+/// Replaces the branch of `block` with a switch whose only target is `body`. Code at any depth in this break scope can
+/// then branch to `merge`.
 void openBreakScope(Block* block, Block* body, Block* merge);
 bool isBreakScope(const Block& header);
 

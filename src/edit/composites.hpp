@@ -4,12 +4,12 @@
 
 namespace spvopt {
 
-/// Steps back over a few inserts that leave `member` of `composite` alone.
+/// Returns the composite under a bounded chain of inserts into other members than `member`.
 Instruction* skipInserts(Instruction* composite, std::uint32_t member);
-/// The value that is known to be a member of `composite`, from the constant, construct or few inserts that made it.
-/// Null if there is none.
+/// Returns the value of a member of `composite`, if a constant, a construct or a short chain of inserts shows it.
+/// Otherwise returns null.
 Instruction* findMember(Module& module, Instruction* composite, std::uint32_t member);
-/// The part of `composite` at `path`. Emits an extract only for the steps that findMember() cannot take.
+/// Returns the part of `composite` at `path`. It emits an extract only for the steps that findMember() cannot take.
 Instruction* extractPath(Builder& builder, Instruction* composite, std::span<const std::uint32_t> path);
 
 }  // namespace spvopt

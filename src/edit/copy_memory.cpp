@@ -10,7 +10,7 @@ constexpr MemoryAccess kBitsWithParameter[] = {MemoryAccess::Aligned, MemoryAcce
                                                MemoryAccess::MakePointerVisible, MemoryAccess::AliasScopeINTELMask,
                                                MemoryAccess::NoAliasINTELMask};
 
-/// The mask that starts `operands`, with its parameters.
+/// Returns the mask at the start of `operands`, together with its parameters.
 Operands firstMask(Operands operands) {
   if (operands.empty()) return {};
   const auto isSet = [&](MemoryAccess bit) { return hasBit(operands[0].word(), bit); };

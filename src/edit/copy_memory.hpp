@@ -1,6 +1,6 @@
 #pragma once
 
-// The two halves of an OpCopyMemory, each with the memory operands that are its own.
+// These emit the two halves of an OpCopyMemory. Each half gets the memory operands that apply to it.
 
 #include "edit/builder.hpp"
 

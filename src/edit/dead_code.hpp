@@ -4,9 +4,9 @@
 
 namespace spvopt {
 
-/// Erases the instructions that no effect and no branch depends on. Leaves the CFG alone.
+/// Erases the instructions that no side effect and no branch depends on. It does not change the CFG.
 bool removeDeadInstructions(Function& function);
-/// The same, and also skips the constructs that do nothing.
+/// Runs full ADCE: it also removes the selections and loops that contain nothing live.
 bool removeDeadCode(Function& function);
 
 }  // namespace spvopt

@@ -7,7 +7,7 @@
 namespace spvopt {
 namespace {
 
-// Operands, counted with the set and the opcode.
+// These operand positions count the instruction set and the extended opcode.
 constexpr std::uint32_t kSubject = 3;  // Of DebugDeclare and DebugValue.
 constexpr std::uint32_t kScope = 2, kScopeInlinedAt = 3;
 constexpr std::uint32_t kOuterInlinedAt = 4;
@@ -67,7 +67,7 @@ class DebugRepair {
       if (i != kSubject || !instruction->isDebug(DebugOp::Value) || !type->allowsPhi() || type->isErased()) {
         return instruction->erase();
       }
-      // Dropping it would let a debugger show the variable's previous value.
+      // Dropping the DebugValue would let a debugger show the variable's previous value.
       instruction->setOperand(i, undefValue(module_, type));
     }
     // A pointer parameter may have been replaced by an argument that is no variable.
@@ -120,7 +120,7 @@ void declareAsLocal(const Instruction& global, Instruction* local) {
   Instruction* expression = module.create(Op::ExtInst, global.type(), {set, Literal(DebugOp::Expression)});
   module.add(Section::Globals, variable);
   module.add(Section::Globals, expression);
-  // mem2reg takes it from here, and repairDebugInfo() moves it behind the variables.
+  // mem2reg turns this into DebugValues. If it does not, repairDebugInfo() moves it after the variables.
   local->block()->insertAfter(
       module.create(Op::ExtInst, global.type(), {set, Literal(DebugOp::Declare), variable, local, expression}), local);
 }
@@ -148,7 +148,7 @@ Instruction* InlinedLocations::inlinedScope(Instruction* scope) {
   return copies_[scope] = copy;
 }
 
-// The chain of call sites that the callee has, continued by this one.
+// Copies a chain of DebugInlinedAt from the callee, and appends this call site as its outermost link.
 Instruction* InlinedLocations::inlinedAt(Instruction* inCallee) {
   std::vector<Instruction*> chain;
   Instruction* outer = callSite_;

@@ -1,7 +1,7 @@
 #pragma once
 
-// Upkeep of NonSemantic.Shader.DebugInfo and OpenCL.DebugInfo.100. Their instructions are weak uses: passes delete and
-// move code without looking at them, and repairDebugInfo() deals with what that left behind.
+// Maintenance of NonSemantic.Shader.DebugInfo and OpenCL.DebugInfo.100. Their operands are weak uses: passes delete and
+// move code without looking at them, and repairDebugInfo() fixes the dangling ones before the module is written.
 
 #include "ir/side_table.hpp"
 
@@ -9,19 +9,19 @@ namespace spvopt {
 
 bool hasDebugInfo(const Module& module);
 
-/// A DebugValue, standing nowhere yet, which says that the part at `path` of the variable that `declare` (a
-/// DebugDeclare) describes now holds `value`.
+/// Creates a DebugValue that is not yet in a block. It says that `value` is now the part at `path` of the source
+/// variable that the DebugDeclare `declare` describes.
 Instruction* createDebugValue(Module& module, const Instruction& declare, Instruction* value,
                               std::span<const std::uint32_t> path);
 
-/// Describes `local`, a variable in an entry block, as `global` (a DebugGlobalVariable) described the one it replaces.
+/// Declares `local`, a variable in an entry block, as the source variable of the DebugGlobalVariable `global`.
 void declareAsLocal(const Instruction& global, Instruction* local);
 
-/// Gives code that is inlined at one call the scopes that say so.
+/// Maps the locations of a callee to locations that have a DebugInlinedAt for one call site.
 class InlinedLocations {
  public:
   InlinedLocations(Module& module, LocationId call);
-  /// For an instruction that had `location` in the callee.
+  /// Returns the location for the inlined copy of an instruction that had `location` in the callee.
   LocationId operator[](LocationId location);
 
  private:
@@ -38,7 +38,7 @@ class InlinedLocations {
   InstructionMap<Instruction*> copies_;
 };
 
-/// Makes all debug instructions valid again: one whose subject is gone or does not reach it is dropped or blanked.
+/// Drops or blanks each debug instruction that refers to an erased value, or to one that does not dominate it.
 void repairDebugInfo(Module& module);
 
 }  // namespace spvopt

@@ -5,10 +5,10 @@
 namespace spvopt {
 namespace {
 
-/// A smaller function stays in the cache however it lies.
+/// A smaller function fits in the cache however scattered it is.
 constexpr std::uint32_t kFewestInstructions = 1 << 16;
 constexpr std::uint32_t kSampleSize = kFewestInstructions / 4;
-/// In bytes. A processor fetches this far ahead by itself.
+/// A hardware prefetcher covers steps of up to this many bytes.
 constexpr std::uintptr_t kLongestStep = 256;
 
 bool isScattered(const Function& function) {

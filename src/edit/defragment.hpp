@@ -4,8 +4,8 @@
 
 namespace spvopt {
 
-/// Brings a large function together in memory, if edits have left it so scattered that each step of a walk would miss
-/// the cache. It changes no code, but pointers to the function's instructions and blocks are then out of date.
+/// Moves a large function into contiguous memory, if edits have scattered it so that each step of a walk would miss the
+/// cache. The code does not change, but pointers to its instructions and blocks become stale.
 void defragment(Function& function);
 
 }  // namespace spvopt

@@ -6,11 +6,11 @@
 
 namespace spvopt {
 
-/// Lists a global variable that `user` has come to use in the entry points that may run it, where SPIR-V asks for that:
-/// inputs and outputs always, and from 1.4 on every variable.
+/// Adds a global variable that `user` now uses to the interfaces of the entry points that may run `user`. SPIR-V
+/// requires that for inputs and outputs, and from version 1.4 on for every variable.
 void listInInterfaces(const Function& user, Instruction* variable);
 
-/// Takes variables off the lists of all entry points. Returns whether any went.
+/// Removes variables from the interfaces of all entry points. Returns whether it removed any.
 bool removeFromInterfaces(Module& module, const std::function<bool(const Instruction*)>& shouldGo);
 
 }  // namespace spvopt

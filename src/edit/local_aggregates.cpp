@@ -32,7 +32,7 @@ class Gatherer {
     for (const Block* block : flow->blocks()) {
       for (Instruction* instruction : block->allInstructions()) changed |= visit(instruction);
     }
-    // A phi can name a pointer that the walk had not met, and unreachable code was not walked.
+    // The walk missed unreachable code, and phis that use a pointer which is defined later.
     for (const Block* block : function_.blocks()) {
       for (const Instruction* instruction : block->instructions()) {
         if (flow->isReachable(block) && !instruction->is(Op::Phi)) break;

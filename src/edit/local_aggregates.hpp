@@ -7,7 +7,7 @@ namespace spvopt {
 /// A local array, struct, matrix or vector that is only loaded from and stored to, with all its uses.
 struct LocalAggregate {
   Instruction* variable;
-  /// These three in structured order.
+  /// The loads, stores and chains are each in structured order.
   std::vector<Instruction*> loads;
   std::vector<Instruction*> stores;
   std::vector<Instruction*> chains;
@@ -17,8 +17,8 @@ struct LocalAggregate {
   Instruction* initializer() const { return variable->operandCount() > 1 ? variable->operand(1) : nullptr; }
 };
 
-/// Those of `function`; free of cost if it has no such variable. Each OpCopyMemory from or to one becomes a load and a
-/// store first, which sets `changed`.
+/// Returns the local aggregates of `function`, without a scan if it has no such variable. It first splits each
+/// OpCopyMemory from or to one of them into a load and a store, and then sets `changed`.
 std::vector<LocalAggregate> gatherLocalAggregates(Function& function, bool& changed);
 
 }  // namespace spvopt

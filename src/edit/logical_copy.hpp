@@ -1,6 +1,6 @@
 #pragma once
 
-// Types that differ only in their layout, as a struct in a buffer does from the same struct in a local variable.
+// These helpers deal with types that differ only in layout, such as a struct in a buffer and the same one in a local.
 
 #include <functional>
 
@@ -8,31 +8,31 @@
 
 namespace spvopt {
 
-/// The distinct types that `root` is made of, and itself, each after its members.
+/// Returns `root` and the distinct types that it is made of, in post-order.
 std::vector<Type*> partsInsideOut(const Module& module, Type* root);
 
 /// The type with the same members and no layout. For many types, PlainTwins is faster.
 Type* withoutLayout(Module& module, Type* type);
 /// Whether the types are the same, or aggregates that OpCopyLogical can convert between.
 bool matchLogically(const Type* a, const Type* b);
-/// About how many instructions a copy member by member may take before another form is better.
+/// A member-by-member copy of more than about this many instructions should take another form.
 constexpr std::uint32_t kLongestMemberwiseCopy = 64;
 inline bool isSmallToCopy(const Type& type) {
   return type.scalarCount() <= kLongestMemberwiseCopy && !type.hasUnknownSize() && type.allowsPhi();
 }
-/// `value` as the `type` that matches its own, by extracts and constructs. All its arrays have known lengths.
+/// Converts `value` to a logically matching `type` with extracts and constructs. All array lengths must be known.
 Instruction* copyByMembers(Builder& builder, Instruction* value, Type* type);
-/// `value` as the `type` that matches its own. naga refuses OpCopyLogical, so only a large value gets one, and only
-/// from SPIR-V 1.4 on.
+/// Converts `value` to a logically matching `type`. naga refuses OpCopyLogical, so only a large value gets one, and
+/// only from SPIR-V 1.4 on.
 Instruction* copyLogical(Builder& builder, Instruction* value, Type* type);
 
-/// Makes a load or a store go through `pointer`, whose pointee matches what it accessed.
+/// Makes a load or store use `pointer` instead, whose pointee must logically match the type that it accessed.
 void redirectAccess(Instruction* access, Instruction* pointer, Operands memoryOperands);
 /// Whether a member of any struct in `type` has the decoration.
 bool anyPartHasDecoration(const Module& module, Type* type, Decoration decoration);
 /// A constant of an isPlainData() type with `bits` in each of its scalars.
 Instruction* filledConstant(Module& module, Type* type, std::uint64_t bits);
-/// The same with the bits that `bitsOf` gives for each scalar type.
+/// Builds a filled constant with the bits that `bitsOf` returns for each scalar type.
 Instruction* filledConstant(Module& module, Type* type, const std::function<std::uint64_t(const Type&)>& bitsOf);
 
 }  // namespace spvopt

@@ -4,7 +4,7 @@
 
 namespace spvopt {
 
-/// A pass cannot do what the user required of it. The module itself is fine.
+/// Thrown when a pass cannot do what the user required of it, although the module is valid.
 class PassError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -20,7 +20,7 @@ void applyToMember(Module& module, const Annotation& annotation, Instruction* ta
                   operands);
 }
 
-/// A group may repeat a decoration that its target has already, but two instructions may not.
+/// A decoration group may repeat a decoration that its target already has, but two OpDecorate instructions may not.
 void removeRepeatedDecorations(Module& module, Instruction* target) {
   std::set<std::vector<std::uint64_t>> seen;
   module.removeAnnotations(target, [&](const Annotation& annotation) {
@@ -52,14 +52,14 @@ void dissolveDecorationGroups(Module& module) {
   });
 }
 
-/// Replaces a constant, an OpUndef or a type with the module's one instruction for it.
+/// Replaces a constant, an OpUndef or a type with the interned instruction that equals it.
 void canonicalize(Module& module, Instruction* value) {
   Instruction* canonical = value->is(Op::ConstantNull) ? nullConstant(module, value->type())
                                                        : module.intern(value->op(), value->type(), value->operands());
   if (canonical != value) value->replaceWith(canonical);
 }
 
-/// Whether SPIR-V forbids a second type like it, which it may yet become when its operands are merged.
+/// Whether `global` is a type that must be unique, and that may equal another once its operands are merged.
 bool mayBecomeDuplicate(const Instruction& global) {
   if (!global.isType() || global.isDecorated() || global.is(Op::TypeArray)) return false;
   if (global.is(Op::TypeFunction)) return true;
@@ -97,8 +97,8 @@ void mergeEqualGlobals(Module& module) {
   }
 }
 
-/// Folding can turn an index that a guard keeps from being used into a negative constant, which is not valid. The same
-/// bits as an unsigned number are.
+/// Folding can turn a guarded index into a negative constant, which is invalid even if it never runs. An unsigned
+/// constant with the same bits is valid.
 void unsignNegativeIndices(Module& module, Instruction* chain) {
   if (!chain->isAccessChain() || !chain->type()->containsLogicalPointer()) return;
   for (std::uint32_t i = 1; i < chain->operandCount(); ++i) {

@@ -4,11 +4,11 @@
 
 namespace spvopt {
 
-/// Whether it is Block, Offset, ArrayStride or another decoration that lays a type out in memory.
+/// Whether `annotation` is Block, Offset, ArrayStride or another decoration that lays a type out in memory.
 bool isLayoutDecoration(const Annotation& annotation);
 
-/// For each type and constant with an explicit layout, the same one without it. Twins are added to the module when
-/// they are first asked for. What has no layout is its own twin.
+/// Maps each type or constant with an explicit layout to its twin, which is the same without the layout. A twin is
+/// added to the module when it is first asked for. Anything without a layout is its own twin.
 ///
 /// A twin keeps the names, the precision and the volatility of its members. A pointer type has a twin only if its
 /// storage class can do without a layout.
@@ -21,7 +21,7 @@ class PlainTwins {
   Instruction* ofConstant(Instruction* value) { return twinOf(value); }
   bool hasLayout(Type* type) { return ofType(type) != type; }
 
-  /// All that had a layout and their twins.
+  /// Lists each original that has a layout, followed by its twin, for all twins made so far.
   std::span<Instruction* const> pairs() const { return pairs_; }
 
  private:

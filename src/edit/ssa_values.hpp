@@ -4,28 +4,28 @@
 
 namespace spvopt {
 
-/// Turns solved reaching definitions into values: it is told what each write stores, and makes the phis that reads see.
+/// The editing half of SSA construction. Given the value of each write, it creates the phis that the reads need.
 class SsaValues {
  public:
   using Slot = ReachingDefinitions::Slot;
 
   struct SlotValue {
     Type* type = nullptr;
-    /// What it holds before any write; null is undefined.
+    /// The slot holds this before any write. Null means undefined.
     Instruction* initial = nullptr;
-    /// If set, what it holds wherever a phi would be needed.
+    /// If this is set, it is used wherever the slot would need a phi.
     Instruction* onlyValue = nullptr;
-    /// Whose RelaxedPrecision and NonUniform its phis take; may be null.
+    /// If this is set, the slot's phis inherit its RelaxedPrecision and NonUniform decorations.
     const Instruction* decoratedLike = nullptr;
   };
 
-  /// `slots` is indexed by Slot, and must outlive this.
+  /// `slots` is indexed by Slot, and must outlive this object.
   SsaValues(Module& module, const ReachingDefinitions& definitions, std::span<const SlotValue> slots);
 
-  /// Call in the order of the events.
+  /// Writes and reads must come in the order of their events.
   void write(std::uint32_t event, Instruction* value) { written_[event] = value; }
   Instruction* read(std::uint32_t event, Slot slot) { return valueOf(definitions_.definitionOf(event), slot); }
-  /// Gives the phis their operands. Call after the last write.
+  /// Gives the phis their operands. Call this after the last write.
   void finish();
   /// The phi made for an entry of ReachingDefinitions::phis(), or null.
   Instruction* phi(std::size_t index) const { return phis_[index]; }

@@ -5,12 +5,12 @@
 
 namespace spvopt {
 
-/// A name or a decoration. It hangs on its target and so goes when the target goes.
-/// Lists of annotations are immutable and may be shared: a clone takes its original's list in one assignment.
+/// A name or a decoration. It is attached to its target, and so is removed with it. Lists of annotations are immutable
+/// and may be shared, so a clone takes its original's list in one assignment.
 struct Annotation {
   Op op;
   std::uint32_t order;  ///< Annotations are written in this order, which is the input's.
-  Operands operands;    ///< Those after the target.
+  Operands operands;    ///< The operands after the target.
   const Annotation* next;
 
   bool isName() const { return op == Op::Name || op == Op::MemberName; }
@@ -18,11 +18,11 @@ struct Annotation {
     return op == Op::MemberName || op == Op::MemberDecorate || op == Op::MemberDecorateString ||
            op == Op::MemberDecorateIdEXT;
   }
-  /// Only if isOnMember().
+  /// Requires isOnMember().
   std::uint32_t member() const { return operands[0].word(); }
-  /// Only if !isName().
+  /// Requires !isName().
   Decoration decoration() const { return static_cast<Decoration>(operands[isOnMember() ? 1 : 0].word()); }
-  /// What follows the decoration, or the words of the name.
+  /// Returns the operands after the decoration's enumerant, or the words of a name.
   Operands arguments() const { return operands.subspan((isOnMember() ? 1 : 0) + (isName() ? 0 : 1)); }
 };
 

@@ -5,22 +5,22 @@
 
 namespace spvopt {
 
-/// The annotations of one type, sorted. A block may have thousands of members, each with its own, and passes ask about
-/// it at each access.
+/// A sorted index of the annotations of one type. A block may have thousands of members, each with its own annotations,
+/// and passes look them up at each access.
 class AnnotationIndex {
  public:
-  /// In place of a member: the type itself.
+  /// As a member number, this stands for the type itself.
   static constexpr std::uint32_t kWholeType = 0xFFFFFFFF;
-  /// In place of a decoration: a name.
+  /// As a decoration, this stands for a name.
   static constexpr Decoration kName{0x7FFFFFFF};
 
-  /// Does nothing if `first` is the list that it holds already. Lists never change.
+  /// Indexes the list that starts at `first`. Lists are immutable, so the same head means that the index is current.
   void update(const Annotation* first, Arena& arena) {
     if (first != first_) rebuild(first, arena);
   }
 
   const Annotation* find(Decoration decoration, std::uint32_t member) const;
-  /// How many different members below `limit` have it.
+  /// Counts the members below index `limit` that have the decoration.
   std::uint32_t countMembers(Decoration decoration, std::uint32_t limit) const;
 
  private:

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
-/// Faulting in small pages would be a fifth of the time on a large module.
+/// Page faults on small pages would take a fifth of the time on a large module.
 void* allocateHugePages(std::size_t size) {
 #ifdef MADV_HUGEPAGE
   void* memory = std::aligned_alloc(kHugePage, size);

@@ -5,7 +5,7 @@
 
 namespace spvopt {
 
-/// Hands out 8-byte aligned memory that lives as long as the arena. No destructor runs on it.
+/// A bump allocator. Its memory is 8-byte aligned and lives as long as the arena, and no destructors run on it.
 class Arena {
  public:
   Arena() = default;

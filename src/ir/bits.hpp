@@ -14,7 +14,7 @@ constexpr std::int64_t asSigned(std::uint64_t bits, std::uint32_t width) {
   return static_cast<std::int64_t>(((bits & onesOf(width)) ^ signBitOf(width)) - signBitOf(width));
 }
 
-/// Takes one more value into a hash. Both halves of the result depend on all bits of both.
+/// Mixes `value` into `hash`. Both halves of the result depend on all bits of both arguments.
 constexpr std::uint64_t mixHash(std::uint64_t hash, std::uint64_t value) {
   constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
   hash = (hash + value) * kGoldenRatio;

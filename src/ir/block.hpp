@@ -21,26 +21,26 @@ class SuccessorRange {
 /// A basic block: phis, then other instructions, then one terminator. The operands of a phi are pairs of a value and
 /// a predecessor.
 ///
-/// The merge instruction of a header is no instruction here. Its targets are fields, and its control mask with any
-/// parameters is the block's own operands. Debug instructions stand in the list, but only allInstructions() shows
-/// them, so that they cannot change what a pass decides.
+/// The merge instruction of a header is not in the list. Its targets are fields, and its control mask and parameters
+/// are the block's own operands. Debug instructions are in the list, but only allInstructions() shows them, so that
+/// they cannot change what a pass decides.
 class Block : public Instruction {
  public:
   Function* function() const { return function_; }
-  /// Small, unique in the function and stable within a pass: the key of a BlockMap.
+  /// The number is small, unique in the function and stable within a pass. BlockMap uses it as its key.
   std::uint32_t number() const { return number_; }
 
   auto instructions() const { return ListRange<Instruction, Showing::AllButDebug>(list_.first()); }
   auto allInstructions() const { return ListRange<Instruction>(list_.first()); }
   auto phis() const { return ListRange<Instruction, Showing::LeadingPhis>(list_.first()); }
-  /// Null in an empty block.
+  /// Returns null if the block is empty.
   Instruction* front() const { return skipDebug(list_.first(), &Instruction::next_); }
   bool hasPhis() const { return front() && front()->is(Op::Phi); }
-  /// Takes time in proportion to the phis.
+  /// This takes time linear in the number of phis.
   Instruction* firstNonPhi() const;
-  /// The first that is neither a phi nor a variable. Takes time in proportion to those.
+  /// Returns the first instruction that is neither a phi nor a variable, in time linear in the number of those.
   Instruction* firstOperation() const;
-  /// Null while the block is being built.
+  /// Returns null while the block is being built.
   Instruction* terminator() const { return list_.last() && list_.last()->isTerminator() ? list_.last() : nullptr; }
   SuccessorRange successors() const {
     const Instruction* last = list_.last();
@@ -55,15 +55,15 @@ class Block : public Instruction {
   /// Moves `instruction` here, right after `position`.
   void insertAfter(Instruction* instruction, Instruction* position) { insert(instruction, position->next_); }
 
-  /// Null unless this is a header.
+  /// Returns null unless this block is a header.
   Block* merge() const { return target(merge_); }
-  /// Null unless this is a loop header.
+  /// Returns null unless this block is a loop header.
   Block* continueTarget() const { return target(continueTarget_); }
   bool isLoopHeader() const { return !continueTarget_.isLiteral(); }
   bool isSelectionHeader() const { return !merge_.isLiteral() && !isLoopHeader(); }
   /// The SelectionControl or LoopControl mask.
   std::uint32_t control() const { return optionalMask(0); }
-  /// Makes this a selection header or, with a continue target, a loop header. It keeps its control.
+  /// Makes this block a selection header or, with a continue target, a loop header. Its control mask is kept.
   void setMerge(Block* merge, Block* continueTarget = nullptr);
   void clearMerge();
 

@@ -6,8 +6,8 @@
 
 namespace spvopt {
 
-/// A comparison as the set of outcomes for which it holds. Negating it, swapping its operands and joining two of them
-/// are then operations on sets.
+/// A comparison as the set of outcomes for which it is true. Negating it, swapping its operands and combining two
+/// comparisons are then set operations.
 struct Comparison {
   enum class Domain : std::uint8_t { AnyInteger, Unsigned, Signed, Float };
   enum Outcome : unsigned { kLess = 1, kEqual = 2, kGreater = 4, kUnordered = 8 };
@@ -16,7 +16,7 @@ struct Comparison {
   unsigned outcomes;
 
   static std::optional<Comparison> of(Op op);
-  /// Nothing if no instruction tests exactly this.
+  /// Returns nullopt if no opcode tests for exactly these outcomes.
   std::optional<Op> op() const;
 
   unsigned allOutcomes() const { return kLess | kEqual | kGreater | (domain == Domain::Float ? kUnordered : 0U); }

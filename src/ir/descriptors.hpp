@@ -4,9 +4,9 @@
 
 namespace spvopt {
 
-/// Whether an access through `resource`, a pointer or an image, is only right where all invocations that make it
-/// together use the same descriptor. That is so if a varying index picks it from an array, and NonUniform is missing.
-/// Such an index may be uniform only where the access stands, as in one trip of a waterfall loop:
+/// Whether an access through `resource`, a pointer or an image, needs a dynamically uniform descriptor. It does if a
+/// varying index selects the descriptor from an array and NonUniform is missing. Such an index may be uniform only
+/// where the access stands, as in one iteration of a waterfall loop:
 ///
 ///   for (;;) { first = subgroupBroadcastFirst(index); if (first == index) { value = buffers[first].x; break; } }
 ///

@@ -9,7 +9,7 @@ namespace {
 
 using namespace effect;
 
-/// Whether the members that `chain` selects on its way are marked.
+/// Whether `chain` selects a Volatile or Coherent member at any level.
 bool passesVolatileMember(const Instruction& chain) {
   const Type* type = chain.operand(0)->type()->pointee();
   for (const Instruction* index : chain.values(1)) {
@@ -24,7 +24,7 @@ bool passesVolatileMember(const Instruction& chain) {
   return false;
 }
 
-/// For a pointer or an image whose variable is out of sight, as that of a parameter or a loaded pointer is.
+/// Whether a pointer or image of unknown origin, such as a parameter, may refer to a Volatile or Coherent resource.
 bool mayNameMarkedResource(const Instruction& source) {
   if (source.isGlobal()) return false;
   if (!source.type()->isAnyPointer()) return true;
@@ -33,8 +33,8 @@ bool mayNameMarkedResource(const Instruction& source) {
          storage == StorageClass::UniformConstant;
 }
 
-/// Follows a pointer or an image back to its variable. Where the trail is long or forks, the answer is yes for memory
-/// that other invocations can write.
+/// Follows a pointer or an image back to its variable. If the chain is too long or reaches a phi or a select, the
+/// answer is yes for all memory that other invocations can write, except physical buffers.
 bool mayBeVolatile(const Instruction* source) {
   constexpr int kLongestTrail = 64;
   if (source->type()->isPointer() && source->type()->pointee()->hasVolatileMember()) return true;

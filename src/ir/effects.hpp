@@ -1,7 +1,7 @@
 #pragma once
 
-// The one model of what an instruction does besides computing its result. An opcode that it does not know is pinned,
-// reads and writes all memory, and is convergent.
+// This is the one model of side effects. An opcode that it does not know is never deleted, reads and writes all memory,
+// and is convergent.
 
 #include "ir/instruction.hpp"
 
@@ -11,12 +11,12 @@ namespace effect {
 
 enum Effect : unsigned {
   kNone = 0,
-  kMayFault = 1,  // Undefined behaviour, or a real cost, where the program would not have run it.
+  kMayFault = 1,  // Speculating it could cause undefined behaviour, or have a real cost.
   kReads = 2,
   kWrites = 4,
   kConvergent = 8,
-  kPinned = 16,    // Never deleted.
-  kIdentity = 32,  // Each one is a value of its own.
+  kPinned = 16,    // It is never deleted.
+  kIdentity = 32,  // It never equals another instruction, even one with the same operands.
   kUnknown = kReads | kWrites | kConvergent | kPinned,
 };
 
@@ -33,25 +33,25 @@ inline unsigned of(const Instruction& instruction) {
 
 }  // namespace effect
 
-/// May go if its result is unused.
+/// Whether the instruction may be deleted if its result is unused.
 inline bool isDeletable(const Instruction& instruction) { return (effect::of(instruction) & effect::kPinned) == 0; }
-/// Its result depends on its operands alone, so an equal instruction that dominates it can stand for it.
+/// Whether the result depends on the operands alone, so that an equal, dominating instruction can replace this one.
 inline bool isMergeable(const Instruction& instruction) { return (effect::of(instruction) & ~effect::kMayFault) == 0; }
-/// Mergeable, and harmless to run where the program would not have run it.
+/// Whether the instruction is mergeable, and also safe to execute where the program would not have executed it.
 inline bool isSpeculatable(const Instruction& instruction) { return effect::of(instruction) == effect::kNone; }
-/// Depends on which invocations run it together; that set must not change. Besides derivatives, subgroup operations and
-/// barriers, these are the accesses that need a uniform descriptor (see needsUniformDescriptor()).
+/// Whether the instruction depends on the set of invocations that run it together, which then must not change. That
+/// holds for derivatives, subgroup operations, barriers, and accesses for which needsUniformDescriptor() holds.
 inline bool isConvergent(const Instruction& instruction) {
   return (effect::of(instruction) & effect::kConvergent) != 0;
 }
-/// A load that may be made at another place instead, if its memory holds the same there.
+/// Whether this is a load that may move to any place where its memory holds the same value.
 inline bool isMovableLoad(const Instruction& instruction) {
   return instruction.is(Op::Load) && effect::of(instruction) == effect::kReads;
 }
-/// Its uses must stand in its own block.
+/// Whether all uses of the result must stand in the instruction's own block.
 inline bool isSameBlockOnly(const Instruction& instruction) { return instruction.is(Op::SampledImage); }
 
-/// These two speak of any memory, images included. Barriers and calls do both; branches and returns do neither.
+/// These two cover all memory, images included. Barriers and calls do both; branches and returns do neither.
 inline bool mayReadMemory(const Instruction& instruction) { return (effect::of(instruction) & effect::kReads) != 0; }
 inline bool mayWriteMemory(const Instruction& instruction) { return (effect::of(instruction) & effect::kWrites) != 0; }
 

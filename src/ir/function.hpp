@@ -16,42 +16,42 @@ class Function : public Instruction {
   std::vector<Instruction*>& parameters() { return parameters_; }
   const std::vector<Instruction*>& parameters() const { return parameters_; }
 
-  /// The OpEntryPoint instructions and the execution modes that name it.
+  /// These return the OpEntryPoint instructions and the execution modes that refer to this function.
   std::span<Instruction* const> entryPoints() const { return entryPoints_; }
   std::span<Instruction* const> executionModes() const { return executionModes_; }
-  /// Whether it is an entry point, and for no stage but these.
+  /// Whether this function is an entry point, and only for stages among `stages`.
   bool isEntryPointOnlyFor(std::initializer_list<ExecutionModel> stages) const;
 
-  /// False for a declaration of an imported function.
+  /// An imported function is only declared, and has no body.
   bool hasBody() const { return blocks_.first() != nullptr; }
   bool hasOneBlock() const { return hasBody() && blocks_.first() == blocks_.last(); }
   Block* entry() const { return static_cast<Block*>(blocks_.first()); }
-  /// In the order in which they are written. Passes need not keep it valid: finishPass() sorts them.
+  /// The blocks are in output order. Passes need not keep that order valid, because finishPass() sorts them.
   ListRange<Block> blocks() const { return ListRange<Block>(blocks_.first()); }
-  /// More than the number() of any block.
+  /// Every block's number() is less than this.
   std::uint32_t blockNumberBound() const { return blockNumberBound_; }
 
-  /// Those that stand in its blocks, debug instructions included.
+  /// Counts the instructions in the function's blocks, debug instructions included.
   std::uint32_t instructionCount() const { return instructionCount_; }
 
-  /// A new, empty block at the end.
+  /// Appends a new, empty block.
   Block* addBlock(std::uint32_t inputId = 0);
   void moveBlockToEnd(Block* block);
-  /// Erases the block and all that it holds. With a `replacement`, every mention of the block then means that one.
+  /// Erases the block and its instructions. If there is a `replacement`, all references to the block go to it.
   void eraseBlock(Block* block, Block* replacement = nullptr);
   /// Erases the function with its parameters and blocks.
   void eraseWithBody();
 
-  /// Changes whenever a block, an edge or a merge declaration does. The IR's own edits see to that.
+  /// The IR's own edits advance this version whenever a block, an edge or a merge declaration changes.
   std::uint64_t cfgVersion() const { return cfgVersion_; }
   void noteCfgChange() { ++cfgVersion_; }
-  /// Whether the CFG is as it was when its blocks were last known to stand in a valid order.
+  /// Whether the CFG is unchanged since the blocks were last known to stand in a valid order.
   bool isLaidOut() const { return laidOutVersion_ == cfgVersion_; }
   void markLaidOut() { laidOutVersion_ = cfgVersion_; }
   /// Whether the CFG is as tidyControlFlow() last left it.
   bool isTidy() const { return tidyVersion_ == cfgVersion_; }
   void markTidy() { tidyVersion_ = cfgVersion_; }
-  /// Where controlFlowOf() keeps its last result.
+  /// controlFlowOf() keeps its last result here.
   std::shared_ptr<const ControlFlow>& controlFlowCache() const { return controlFlow_; }
 
  private:

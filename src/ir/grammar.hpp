@@ -29,7 +29,7 @@ enum class OpClass : std::uint8_t {
 
 OpClass opClass(Op op);
 bool hasResult(Op op);
-/// With its prefix, as in "OpLoad".
+/// The name includes its prefix, as in "OpLoad".
 std::string_view opName(Op op);
 
 namespace grammar {
@@ -77,7 +77,7 @@ struct OpInfo {
   OpClass opClass;
   bool hasType;
   bool hasResult;
-  Rows operands;  ///< Those after the result type and id.
+  Rows operands;  ///< The operands after the result type and id.
   TextOffset name;
 };
 

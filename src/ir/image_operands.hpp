@@ -4,13 +4,13 @@
 
 namespace spvopt {
 
-/// Where an image instruction has its Offset or ConstOffset, among its operands.
+/// The operand positions of an image instruction's operand mask, and of its Offset or ConstOffset argument.
 struct ImageOffset {
   std::size_t maskPosition;
   std::size_t position;
 };
 
-/// Returns nullopt unless the instruction has exactly one of the two.
+/// Returns nullopt unless the instruction has exactly one of Offset and ConstOffset.
 std::optional<ImageOffset> findImageOffset(const Instruction& instruction);
 
 }  // namespace spvopt

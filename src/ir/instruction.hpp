@@ -19,7 +19,7 @@ enum class Showing : std::uint8_t;
 /// The extended instruction sets that passes tell apart.
 enum class ExtSet : std::uint8_t { None, Glsl, ShaderDebugInfo, OpenClDebugInfo, OtherNonSemantic, Other };
 
-/// The instructions that some operands refer to, without the literals between them.
+/// Iterates over the instructions that a list of operands refers to, and skips the literals.
 class ValueRange {
  public:
   explicit ValueRange(Operands operands) : at_(operands.data()), end_(at_ + operands.size()) { skipLiterals(); }
@@ -46,7 +46,7 @@ class ValueRange {
 /// no use lists: replaceWith() leaves a forwarding pointer that the operand accessors follow. A pointer that a pass
 /// keeps across replacements is brought up to date with resolved().
 ///
-/// Constness is shallow. Accessors that take an index are checked and throw MalformedModule.
+/// Constness is shallow. Accessors that take an index check it, and throw MalformedModule.
 class Instruction {
  public:
   Instruction(const Instruction&) = delete;
@@ -56,27 +56,27 @@ class Instruction {
   bool is(Ops... ops) const {
     return ((op_ == ops) || ...);
   }
-  /// Never null: an instruction without a result type has one that is of no kind.
+  /// This is never null. An instruction without a result type has a placeholder, for which every kind test fails.
   Type* type() const { return type_; }
   inline bool hasType() const;
   void setType(Type* type) { type_ = type; }
-  /// Dense and unique in the module, in order of creation: the key of side tables.
+  /// Indices are dense, unique in the module and given in order of creation. Side tables use them as keys.
   std::uint32_t index() const { return index_; }
-  /// The result id in the input, or 0. The writer numbers new values.
+  /// Returns the result id from the input, or 0 for a new value, which the writer numbers.
   std::uint32_t inputId() const { return inputId_; }
   LocationId location() const { return location_; }
   void setLocation(LocationId location) { location_ = location; }
 
   bool isType() const { return has(kIsType); }
   bool isTerminator() const { return has(kIsTerminator); }
-  /// Stands outside all functions, or is one.
+  /// Whether this instruction stands outside all functions, or is a function.
   bool isGlobal() const { return has(kIsGlobal); }
-  /// Belongs to a debug information set. Its operands are weak uses.
+  /// Whether this instruction belongs to a debug information set. Its operands are then weak uses.
   bool isDebug() const { return extSet_ == ExtSet::ShaderDebugInfo || extSet_ == ExtSet::OpenClDebugInfo; }
   bool isDebug(DebugOp op) const { return isDebug() && is(Op::ExtInst) && literal(1) == Literal(op).word; }
   /// The set of an extended instruction or of an import.
   ExtSet extSet() const { return extSet_; }
-  /// Glsl::None for all but GLSL.std.450 instructions, whose arguments start at operand 2.
+  /// Returns Glsl::None unless this is a GLSL.std.450 instruction. The arguments of those start at operand 2.
   Glsl glslOp() const { return extSet_ == ExtSet::Glsl && is(Op::ExtInst) ? Glsl{literal(1)} : Glsl::None; }
   bool isVariable() const { return is(Op::Variable, Op::UntypedVariableKHR); }
   bool isAccessChain() const { return is(Op::AccessChain, Op::InBoundsAccessChain); }
@@ -100,42 +100,42 @@ class Instruction {
     if (i >= operandCount_ || !operands_[i].isLiteral()) fail("lacks a literal operand");
     return operands_[i].word();
   }
-  /// An optional trailing mask, such as memory operands: 0 where it is absent.
+  /// Returns an optional mask, such as the memory operands, or 0 if it is absent.
   std::uint32_t optionalMask(std::size_t i) const { return i < operandCount_ ? literal(i) : 0; }
   Type* typeOperand(std::size_t i) const { return operand(i)->asType(); }
   Block* blockOperand(std::size_t i) const { return operand(i)->asBlock(); }
   void setOperand(std::size_t i, Operand operand);
-  /// Module::rewrite() and Module::appendOperands() make the other changes, which may allocate.
+  /// Changes that may need to allocate are made by Module::rewrite() and Module::appendOperands().
   void truncateOperands(std::size_t count);
 
   AnnotationRange annotations() const { return AnnotationRange(annotations_); }
-  /// Has a decoration, of its own or on a member. Names do not count.
+  /// Whether this instruction or one of its members has a decoration. Names do not count.
   bool isDecorated() const { return has(kIsDecorated); }
-  /// Volatile, Coherent, or a built-in that changes while the shader runs.
+  /// Whether this is decorated Volatile or Coherent, or is a built-in that changes while the shader runs.
   bool isMarkedVolatile() const { return has(kIsMarkedVolatile); }
   bool hasDecoration(Decoration decoration) const { return isDecorated() && findDecoration(decoration); }
   const Annotation* findDecoration(Decoration decoration) const;
   /// The first literal of a decoration such as Binding or BuiltIn.
   std::optional<std::uint32_t> decorationValue(Decoration decoration) const;
-  /// The OpName, or nothing.
+  /// Returns the OpName, or an empty string.
   std::string name() const;
-  /// Takes the names and decorations of `other` in place of its own.
+  /// Replaces this instruction's names and decorations with those of `other`.
   void shareAnnotations(const Instruction& other);
 
-  /// Null for globals, parameters and instructions that are erased or not yet inserted.
+  /// Returns null for globals, parameters and instructions that are erased or not yet inserted.
   Block* block() const { return block_; }
-  /// The neighbours in the block, null at its ends. They step over debug instructions.
+  /// These skip debug instructions, and return null at the ends of the block.
   Instruction* next() const { return skipDebug(next_, &Instruction::next_); }
   Instruction* previous() const { return skipDebug(previous_, &Instruction::previous_); }
-  /// Takes it out of its block, if it has one, and puts it before `position`.
+  /// Moves this instruction before `position`. It need not be in a block yet.
   void moveBefore(Instruction* position);
 
   bool isErased() const { return has(kIsErased); }
-  /// Only debug instructions and other dead code may still use it.
+  /// After this, only debug instructions and other dead code may still use the instruction.
   void erase();
-  /// Erases it, and makes all its uses refer to `value`. NonUniform is carried over.
+  /// Replaces all uses with `value` (RAUW) and erases this instruction. `value` inherits NonUniform.
   void replaceWith(Instruction* value);
-  /// What stands for it today: itself, unless it was replaced.
+  /// Returns the instruction that has replaced this one, or this one if none has.
   Instruction* resolved() { return has(kIsReplaced) ? followReplacements() : this; }
 
   /// Throws MalformedModule, with `problem` after a description of the instruction.
@@ -186,8 +186,8 @@ class Instruction {
   Operand* operands_ = nullptr;
   Type* type_ = nullptr;
   Block* block_ = nullptr;
-  Instruction* next_ = nullptr;      // Outlasts erasure, so that a loop can go on from an erased instruction.
-  Instruction* previous_ = nullptr;  // Of a replaced instruction: its replacement.
+  Instruction* next_ = nullptr;      // It survives erasure, so that a loop can go on from an erased instruction.
+  Instruction* previous_ = nullptr;  // In a replaced instruction, this points to the replacement.
   const Annotation* annotations_ = nullptr;
 };
 
@@ -200,7 +200,7 @@ inline Instruction* Operand::value() const {
 
 inline std::uint64_t Operand::key() const { return isLiteral() ? bits_ : std::uint64_t{value()->index()} << 1; }
 
-/// Where the operands of a variable, typed or untyped, have its initializer.
+/// Returns the operand position of the initializer of a typed or untyped variable.
 inline std::uint32_t initializerPosition(const Instruction& variable) { return variable.is(Op::Variable) ? 1 : 2; }
 /// Returns null if the variable has none.
 inline Instruction* initializerOf(const Instruction& variable) {
@@ -222,5 +222,5 @@ inline bool isOperation(const Instruction& instruction, Op op, const Type* type,
 
 }  // namespace spvopt
 
-// Every user of an instruction asks about its type.
+// The inline members above need the definition of Type, and so does nearly every user of an instruction.
 #include "ir/type.hpp"

@@ -30,8 +30,8 @@ class InstructionList {
 
 enum class Showing : std::uint8_t { All, AllButDebug, LeadingPhis };
 
-/// Walks a list from `first` to its end. The loop's body may erase any item, and move the current one. What it inserts
-/// next to the current item is not visited.
+/// Iterates over a list from `first` to its end. The loop body may erase any item, and may move the current one. Items
+/// that it inserts next to the current one are not visited.
 template <class Item, Showing Shown = Showing::All>
 class ListRange {
  public:

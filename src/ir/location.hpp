@@ -6,7 +6,7 @@ namespace spvopt {
 
 class Instruction;
 
-/// Where an instruction came from. The reader turns markers into locations, and the writer makes the markers again.
+/// The source location of an instruction. The reader turns markers into locations, and the writer turns them back.
 struct Location {
   Instruction* file = nullptr;  ///< The OpString of an OpLine.
   std::uint32_t line = 0;

@@ -54,7 +54,7 @@ bool isInternable(const Instruction& global) {
 
 }  // namespace
 
-/// Catches up with the globals at each look-up, so that reading and adding them costs nothing.
+/// The interner indexes new globals lazily, at the next look-up, so that reading and adding them costs nothing.
 class Module::Interner {
  public:
   Instruction*& find(const std::vector<Instruction*>& globals, Op op, Type* type, Operands operands) {
@@ -172,7 +172,7 @@ void Module::rewrite(Instruction* instruction, Op op, Operands operands) {
     instruction->operands_ = allocateOperands(operands.size());
     instruction->operandCapacity_ = static_cast<std::uint32_t>(operands.size());
   }
-  // Operands that overlap start further on, and most lists are too short to be worth a call of memmove.
+  // A forward copy is safe for overlapping operands, and most lists are too short to be worth a call of memmove.
   Operand* next = instruction->operands_;
   for (const Operand& operand : operands) *next++ = operand;
   instruction->operandCount_ = static_cast<std::uint32_t>(operands.size());

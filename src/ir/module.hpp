@@ -22,10 +22,10 @@ enum class Section : std::uint8_t {
   Processes,  ///< OpModuleProcessed.
   Groups,     ///< Decoration groups. prepareForPasses() dissolves them.
   Globals,    ///< Types, constants and variables, in any order: the writer puts each before its users.
-  Trailing,   ///< What stands between and after the functions.
+  Trailing,   ///< The instructions between and after the functions.
 };
 
-/// The items of a list that are not erased. The loop's body may erase items, and append ones that are then visited.
+/// Iterates over the items that are not erased. The loop body may erase items, and append ones that are then visited.
 template <class Item>
 class LiveRange {
  public:
@@ -71,13 +71,13 @@ class Module {
 
   LiveRange<Instruction> section(Section section) const { return LiveRange(sections_[static_cast<int>(section)]); }
   LiveRange<Instruction> globals() const { return section(Section::Globals); }
-  /// The operands of each are the execution model, the function, the name and the interface.
+  /// The operands of an entry point are its execution model, function, name and interface.
   LiveRange<Instruction> entryPoints() const { return section(Section::EntryPoints); }
   LiveRange<Function> functions() const { return LiveRange(functions_); }
   /// Puts a new instruction at the end of `section`.
   Instruction* add(Section section, Instruction* instruction);
 
-  /// Whether the module declares it. Capabilities that others imply are not looked for.
+  /// Whether the module declares the capability itself. One that is only implied by another does not count.
   bool hasCapability(Capability capability) const;
   /// The constants with the decoration BuiltIn WorkgroupSize, which overrides the execution modes.
   LiveRange<Instruction> workgroupSizeConstants() const { return LiveRange(workgroupSizeConstants_); }
@@ -90,23 +90,23 @@ class Module {
   /// Whether the rules of structured control flow apply. In a kernel, merge declarations are only hints.
   bool isStructured() const { return memoryModel_ != MemoryModel::OpenCL; }
 
-  /// A new instruction that stands nowhere yet. A null `type` is none.
+  /// Creates an instruction that is not yet in a block or section. `type` is null if there is no result type.
   Instruction* create(Op op, Type* type, Operands operands);
-  /// A copy of `original` that stands nowhere yet, with its annotations and location.
+  /// Copies `original` with its annotations and location. The copy is not yet in a block or section.
   Instruction* clone(const Instruction& original);
-  /// The undecorated type, constant or OpUndef with this definition; added to the globals if there is none.
+  /// Returns the undecorated type, constant or OpUndef with this definition, and adds it to the globals if need be.
   Instruction* intern(Op op, Type* type, Operands operands);
   /// Turns `instruction` into another operation with the same result. `operands` may overlap its own.
   void rewrite(Instruction* instruction, Op op, Operands operands);
   void appendOperands(Instruction* instruction, Operands operands);
 
-  /// An empty instruction of the class that `op` calls for, with room for `capacity` operands. A function is added to
-  /// the module. For the reader, which must refer to instructions before it knows their operands.
+  /// Allocates an empty instruction of the class that `op` needs, with room for `capacity` operands. A function is also
+  /// added to the module. The reader uses this to refer to instructions before it knows their operands.
   Instruction* allocate(Op op, std::size_t capacity, std::uint32_t inputId);
-  /// Moves the blocks and instructions of `function` into one run of memory, in their order. What is left behind
-  /// counts as replaced, and the blocks get new numbers, so it can only be done between passes.
+  /// Moves the blocks and instructions of `function` into contiguous memory, in order. The old objects count as
+  /// replaced and the blocks get new numbers, so this may only be called between passes.
   void relocate(Function& function);
-  /// More than the index() of any instruction.
+  /// Every instruction's index() is less than this.
   std::uint32_t indexBound() const { return indexBound_; }
 
   /// `operands` are those after the target.
@@ -123,17 +123,17 @@ class Module {
     }
     setAnnotations(target, kept);
   }
-  /// Takes the next place in the order of annotations, for an instruction of Section::Groups.
+  /// Adds an instruction to Section::Groups, and gives it the next place in the order of annotations.
   void addGroupInstruction(Instruction* instruction);
   /// For each instruction of Section::Groups, its place among the annotations.
   const std::vector<std::uint32_t>& groupOrder() const { return groupOrder_; }
 
-  /// By value, as the table grows.
+  /// The result is a copy, because the table may grow and move.
   Location location(LocationId id) const { return locations_[static_cast<std::size_t>(id)]; }
   bool hasLocations() const { return locations_.size() > 1; }
   LocationId addLocation(const Location& location);
 
-  /// The memory of a side table. They borrow it and give it back zeroed, so none costs time in the size of the module.
+  /// Side tables borrow this memory and return it zeroed, so that none takes time linear in the size of the module.
   struct SpareTable {
     std::vector<std::uint32_t> numbers;  ///< One more than the number of each member, by Instruction::index().
     std::vector<std::uint32_t> members;

@@ -38,12 +38,12 @@ class Operand {
   Operand(Literal literal) : bits_(std::uint64_t{literal.word} << 1 | 1) {}
 
   bool isLiteral() const { return (bits_ & 1) != 0; }
-  /// Only for a literal.
+  /// Requires isLiteral().
   std::uint32_t word() const { return static_cast<std::uint32_t>(bits_ >> 1); }
-  /// Only for a reference. Follows replacements: this is how uses get updated without use lists.
+  /// Requires !isLiteral(). It follows replacements, which is how uses are updated without use lists.
   inline Instruction* value() const;
 
-  /// Equal for operands that are the same literal or resolve to the same instruction.
+  /// Two operands have the same key if they are the same literal or resolve to the same instruction.
   inline std::uint64_t key() const;
   friend bool operator==(const Operand& a, const Operand& b) { return a.key() == b.key(); }
 
@@ -51,8 +51,8 @@ class Operand {
   mutable std::uint64_t bits_ = 1;
 };
 
-/// A borrowed list of operands that can also be written in braces at a call. Input decides how long most lists are, so
-/// going past the end throws MalformedModule.
+/// A borrowed list of operands, which a caller may also write in braces. The input decides how long most lists are, so
+/// an access past the end throws MalformedModule.
 class Operands : public std::span<const Operand> {
  public:
   Operands() = default;

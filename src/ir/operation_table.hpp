@@ -8,25 +8,25 @@
 
 namespace spvopt {
 
-/// A hash table of instructions by what they compute. It holds one instruction for each operation.
+/// An open-addressing hash table for value numbering and interning. It holds one instruction for each operation.
 class OperationTable {
  public:
-  /// A search tries a few slots from `home` on, and then scatters by `hash`. Equal operations have equal keys.
+  /// A search probes a few slots linearly from `home`, and then steps by `hash`. Equal operations need equal keys.
   struct Key {
     Key() = default;
     Key(std::uint64_t fullHash) : Key(fullHash, static_cast<std::uint32_t>(fullHash >> 32)) {}
-    /// A large table stays in the cache if the keys that follow each other have homes that do.
+    /// A caller that gives consecutive keys nearby home slots keeps a large table in the cache.
     Key(std::uint64_t fullHash, std::uint32_t homeSlot) : hash(static_cast<std::uint32_t>(fullHash)), home(homeSlot) {}
 
     std::uint32_t hash = 0;
     std::uint32_t home = 0;
   };
 
-  /// It grows past `expected` if need be.
+  /// The table grows beyond `expected` entries if need be.
   explicit OperationTable(std::size_t expected = 16) : firstSize_(std::bit_ceil(2 * expected + 1)) {}
 
-  /// The place of the instruction for which `matches` holds. It is null if there is none, and the caller may then fill
-  /// it. Erased instructions match nothing. The reference lasts until the next call.
+  /// Returns the slot of the instruction for which `matches` holds. If there is none, the slot is null and the caller
+  /// may fill it. Erased instructions match nothing. The reference is valid until the next call.
   template <class Predicate>
   Instruction*& find(Key key, Predicate matches) {
     if (2 * used_ >= slots_.size()) grow();

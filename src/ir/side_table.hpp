@@ -6,8 +6,8 @@
 
 namespace spvopt {
 
-/// A set of instructions that numbers its members in the order of insertion. Making, using and dropping one takes time
-/// in proportion to its members, not to the module: the table from instruction to number is borrowed.
+/// A sparse set of instructions that numbers its members in order of insertion. Its cost is linear in its members and
+/// not in the module, because it borrows the table from instruction to number.
 class InstructionSet {
  public:
   static constexpr std::uint32_t kAbsent = 0xFFFFFFFF;
@@ -25,7 +25,7 @@ class InstructionSet {
   bool contains(const Instruction* key) const { return numberOf(key) != kAbsent; }
   std::size_t size() const { return table_.members.size(); }
 
-  /// Returns whether it is new.
+  /// Returns whether `key` is new.
   bool insert(const Instruction* key) {
     if (key->index() >= table_.numbers.size()) grow();
     std::uint32_t& number = table_.numbers[key->index()];
@@ -45,7 +45,7 @@ class InstructionSet {
   Module::SpareTable table_;
 };
 
-/// A map from instructions with the costs of an InstructionSet. An insertion may move the values.
+/// A map from instructions to values, with the costs of an InstructionSet. An insertion may move the values.
 template <class Value>
 class InstructionMap {
  public:
@@ -67,7 +67,7 @@ class InstructionMap {
     return values_.emplace_back();
   }
   void reserve(std::size_t count) { values_.reserve(count); }
-  /// In the order of insertion.
+  /// The values are in order of insertion.
   std::span<Value> values() { return values_; }
   std::size_t size() const { return values_.size(); }
   void clear() {
@@ -98,7 +98,7 @@ class BlockMap {
   }
 
  private:
-  struct Cell {  // Keeps std::vector<bool> away.
+  struct Cell {  // This wrapper avoids std::vector<bool>.
     Value value;
   };
   Cell initial_;

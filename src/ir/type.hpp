@@ -12,7 +12,7 @@ class Type : public Instruction {
   bool isVoid() const { return is(Op::TypeVoid); }
   bool isBool() const { return is(Op::TypeBool); }
   bool isInt() const { return is(Op::TypeInt); }
-  /// An IEEE 754 type. Floats with an encoding, such as bfloat16, are only isScalar().
+  /// Whether this is an IEEE 754 type. A float with another encoding, such as bfloat16, is only isScalar().
   bool isFloat() const { return is(Op::TypeFloat) && operandCount() == 1; }
   bool isScalar() const { return is(Op::TypeBool, Op::TypeInt, Op::TypeFloat); }
   bool isVector() const { return is(Op::TypeVector); }
@@ -24,7 +24,7 @@ class Type : public Instruction {
   bool isPointer() const { return is(Op::TypePointer); }
   bool isAnyPointer() const { return is(Op::TypePointer, Op::TypeUntypedPointerKHR); }
 
-  /// Of an integer or float type, in bits.
+  /// Returns the width in bits of an integer or float type.
   std::uint32_t width() const {
     if (!is(Op::TypeInt, Op::TypeFloat)) fail("is used as a number type");
     return literal(0);
@@ -32,7 +32,7 @@ class Type : public Instruction {
   bool isSigned() const { return isInt() && literal(1) != 0; }
   /// The component type of a vector, or else the type itself.
   Type* scalarType() { return isVector() ? typeOperand(0) : this; }
-  /// The components of a vector, or else 1.
+  /// Returns the number of components of a vector, or 1 for any other type.
   std::uint32_t laneCount() const { return isVector() ? literal(1) : 1; }
 
   StorageClass storageClass() const {
@@ -44,46 +44,46 @@ class Type : public Instruction {
     return typeOperand(1);
   }
 
-  /// The members, elements, columns or components of a composite. 0 where that is not a known number: for scalars,
-  /// run-time arrays, arrays sized by specialization and cooperative matrices.
+  /// Counts the members, elements, columns or components of a composite. Returns 0 if that is not a known number: for
+  /// scalars, run-time arrays, arrays sized by specialization and cooperative matrices.
   std::uint32_t memberCount() const { return memberCount_; }
   /// The type of member `i` of any composite. The index only matters, and is only checked, for a struct.
   Type* member(std::uint32_t i = 0) const;
-  /// The scalars, pointers and handles in a value. Unknown lengths count as 1; saturates at 2^32 - 1.
+  /// Counts the scalars, pointers and handles in a value. An unknown length counts as 1. It saturates at 2^32 - 1.
   std::uint32_t scalarCount() const { return scalarCount_; }
 
-  // These take time in the logarithm of the members.
+  // These take time logarithmic in the number of annotations.
   const Annotation* findMemberDecoration(std::uint32_t member, Decoration decoration) const {
     return isDecorated() ? annotationIndex().find(decoration, member) : nullptr;
   }
   std::uint32_t countMembersWith(Decoration decoration) const {
     return isDecorated() ? annotationIndex().countMembers(decoration, memberCount_) : 0;
   }
-  /// Its OpMemberName, or nothing.
+  /// Returns the member's OpMemberName, or an empty string.
   std::string memberName(std::uint32_t member) const;
 
-  // Each of these holds for a type if it holds for any part of it. Pointers are not followed.
-  /// An image, a sampler or another handle.
+  // Each of the next six queries looks at the type and all its parts, but does not follow pointers.
+  /// Images, samplers and other handles are opaque.
   bool containsOpaque() const { return hasFact(kOpaque); }
-  /// A pointer without a bit pattern, in the logical addressing model.
+  /// A logical pointer has no bit pattern, unlike a physical one.
   bool containsLogicalPointer() const { return hasFact(kLogicalPointer); }
-  /// 8- or 16-bit numbers that the module may load, store and convert, but not compute with or make constants of.
+  /// 8- and 16-bit numbers are storage-only if the module may load, store and convert them, but not compute with them.
   bool containsStorageOnly() const { return hasFact(kStorageOnly); }
-  /// An Offset, ArrayStride, MatrixStride or Block decoration.
+  /// Offset, ArrayStride, MatrixStride, Block and BufferBlock decorations make a layout explicit.
   bool hasExplicitLayout() const { return hasFact(kExplicitLayout); }
-  /// A member that is Volatile or Coherent.
+  /// A Coherent member counts as volatile too.
   bool hasVolatileMember() const { return hasFact(kVolatileMember); }
-  /// A part whose length is not a known number.
+  /// Run-time arrays, arrays sized by specialization and cooperative matrices have an unknown size.
   bool hasUnknownSize() const { return hasFact(kUnknownSize); }
 
-  /// A scalar, vector or matrix of booleans, of integers of 8 to 64 bits, or of IEEE 754 floats.
+  /// Whether this is a scalar, vector or matrix of booleans, of integers of 8 to 64 bits, or of IEEE 754 floats.
   bool holdsStandardNumbers() const { return holdsStandardNumbers_; }
   /// Numbers and booleans, in composites of known size, that any storage class can hold. Pointers do not count.
   bool isPlainData() const { return !hasFact(kNotNumber | kUnknownSize | kStorageOnly) && !is(Op::Nop); }
   /// Whether a phi may choose between values of this type, whatever they are.
   bool allowsPhi() const { return !hasFact(kOpaque | kLogicalPointer | kStorageOnly) && !is(Op::TypeVoid, Op::Nop); }
 
-  /// Derives the answers above from the operands and decorations. The types that it is made of come first.
+  /// Computes the answers above from the operands and decorations. The member types must have theirs already.
   /// Returns whether any answer changed.
   bool computeFacts(const Module& module);
 

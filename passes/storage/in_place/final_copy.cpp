@@ -9,7 +9,7 @@
 namespace spvopt {
 namespace {
 
-/// Each other member of a wrapper needs a store of its own.
+/// Each other member of a wrapper needs a store of its own, so a wrapper must be small.
 constexpr std::uint32_t kWidestWrapper = 32;
 
 /// Follows loaded parts of a local forward, through the operations that only repack them, to the stores that take them.
@@ -65,7 +65,7 @@ class Tracer {
 
   bool addWrapper(const Instruction& value, const Instruction* construct) {
     if (!construct->type()->isAggregate() || construct->operandCount() > kWidestWrapper) return false;
-    // It must be the only way that the local takes.
+    // The wrapper must be the only use of the local's value.
     if (users_.users(&value).size() != 1 || !pending_.empty() || !stores_.empty()) return false;
     std::uint32_t member = 0;
     while (member < construct->operandCount() && construct->operand(member) != &value) ++member;
@@ -74,7 +74,7 @@ class Tracer {
     return member < construct->operandCount();
   }
 
-  /// Once all its members have arrived, they must be those of one part, in order.
+  /// Once the trace has reached all operands of `construct`, they must be the members of one part, in order.
   bool addToConstruct(const Instruction* construct) {
     const std::uint32_t arrived = ++arrivals_[construct];
     if (arrived == 1) ++openConstructs_;
@@ -123,7 +123,7 @@ class Tracer {
 
 std::optional<FinalCopy> findFinalCopy(const LocalAggregate& local, const UserIndex& users) {
   if (auto copy = Tracer(local, users).trace(1)) return copy;
-  // The members may be loaded one by one. Then the copy takes the fewest last loads that are enough.
+  // The members may be loaded one by one. The copy is then the shortest run of final loads that covers the local.
   std::uint64_t scalars = 0;
   std::size_t count = 0;
   for (auto load = local.loads.rbegin(); load != local.loads.rend() && scalars < local.type()->scalarCount(); ++load) {

@@ -7,24 +7,24 @@
 
 namespace spvopt {
 
-/// A construct of an aggregate that takes a local's value as one of its members.
+/// An OpCompositeConstruct that takes the whole value of a local as its operand number `member`.
 struct Wrapper {
   const Instruction* construct;
   std::uint32_t member;
 };
 
-/// The copy of all of a local to one other place that is its last use. Before SPIR-V 1.4, front ends copy between
-/// layouts member by member, so it may be many loads and stores.
+/// The last use of a local, when that is a copy of all of it to one other place. Before SPIR-V 1.4, front ends copy
+/// between layouts member by member, so the copy may consist of many loads and stores.
 struct FinalCopy {
-  /// How many of the local's loads, counted from the last, are part of it. They feed nothing else.
+  /// The last `loadCount` loads of the local belong to the copy, and have no other users.
   std::size_t loadCount;
-  /// All stand in the block of the loads.
+  /// All stores stand in the same block as the loads.
   std::vector<Instruction*> stores;
-  /// With wrappers, this holds more than the local.
+  /// If there are wrappers, this points to the outermost one's destination, which holds more than the local.
   PointerPath target;
-  /// Of the part of the target that takes the local.
+  /// The type of the part of the target that receives the local.
   Type* targetType;
-  /// Where a struct was split into several locals, the constructs that join them for the one store, outermost first.
+  /// If a struct was split into several locals, these constructs rejoin them for one store. The outermost is first.
   std::vector<Wrapper> wrappers;
 
   std::span<Instruction* const> otherLoads(const LocalAggregate& local) const {

@@ -8,7 +8,7 @@
 namespace spvopt {
 namespace {
 
-/// Accesses parts of the target in the way that the copy's store accessed it.
+/// Emits accesses to parts of the target, with the NonUniform decoration and memory operands of the copy's store.
 class Target {
  public:
   Target(const Instruction& store, std::span<Instruction* const> address)

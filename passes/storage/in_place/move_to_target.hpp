@@ -4,8 +4,8 @@
 
 namespace spvopt {
 
-/// Makes all accesses of `local` go to the target of its copy, and drops the copy. `address` holds the root and the
-/// indices of the target, as computed before `start`.
+/// Redirects all accesses of `local` to the target of its final copy, and erases the copy. `address` holds the root and
+/// the indices of the target, which must be available at `start`.
 void moveToTarget(const LocalAggregate& local, const FinalCopy& copy, Instruction* start,
                   std::span<Instruction* const> address);
 

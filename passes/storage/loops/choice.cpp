@@ -25,7 +25,7 @@ bool isUnrollable(const ControlFlow& flow, const Block* header, std::uint32_t co
   return true;
 }
 
-/// Whether all slots become constants when `region.loopsToUnroll`, which this finds, are unrolled.
+/// Whether unrolling makes every index into the region constant. If so, it sets `region.loopsToUnroll`.
 bool findLoopsToUnroll(LoopRegion& region, const ControlFlow& flow) {
   std::vector<Block*> loops;
   for (const RegionAccess& access : region.accesses) {
@@ -41,7 +41,7 @@ bool findLoopsToUnroll(LoopRegion& region, const ControlFlow& flow) {
   return true;
 }
 
-/// The code before a lazy read moves the branch of its block out of it, which a loop header's must be able to bear.
+/// A lazy read splits its block. A loop header can only be split if its branch is unconditional, breaks or continues.
 bool canSplit(const Block* block) {
   const Instruction* branch = block->terminator();
   if (!block->isLoopHeader() || !branch->is(Op::BranchConditional)) return true;

@@ -6,17 +6,17 @@
 
 namespace spvopt {
 
-/// A region that stays in memory, and why.
+/// A region that stays in memory, with the reason to give in a remark.
 struct Refusal {
   const MemoryEvent* event;
   std::string reason;
 };
 
-/// The regions that it is safe and worthwhile to promote for one loop. Their events become claimed.
+/// Returns the regions of one loop that are safe and profitable to promote, and marks their events as claimed.
 std::vector<LoopRegion> chooseRegions(const LoopScope& scope, const PromotionEngine& engine, const PassOptions& options,
                                       std::vector<Refusal>& refusals);
 
-/// Whether a loop's accesses through this pointer are worth a look.
+/// Whether the memory that `path` points into is of a kind that loops promote, and one that the user has not excluded.
 bool isPromotable(const PointerPath& path, const PromotionEngine& engine);
 
 }  // namespace spvopt

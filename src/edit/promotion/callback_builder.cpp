@@ -23,7 +23,7 @@ bool isDerivedFrom(const Instruction* pointer, const Instruction* base) {
   return pointer == base;
 }
 
-/// Whether it can stand in the middle of a block.
+/// Whether an instruction with this opcode may stand in the middle of a block.
 bool isOrdinaryOperation(std::uint32_t opcode) {
   const grammar::OpInfo* info = grammar::findOp(opcode);
   if (!info || info->opClass == OpClass::Type || info->opClass == OpClass::Constant) return false;

@@ -9,10 +9,10 @@ namespace spvopt {
 inline promotion::Value toHandle(Instruction* value) { return {value}; }
 inline Instruction* fromHandle(promotion::Value value) { return static_cast<Instruction*>(value.handle); }
 
-/// A pointer to element `slot` of a region's storage.
+/// Returns a pointer to element `slot` of a region's storage, which is the storage itself if that is not an array.
 Instruction* storageSlot(Builder& builder, Instruction* storage, const Type* elementType, Instruction* slot);
 
-/// The public builder. It writes into a fragment, and checks what the user's callback gives it.
+/// Implements the public builder. It emits into a Fragment, and checks every argument from the user's callback.
 class CallbackBuilder final : public promotion::Builder {
  public:
   using Value = promotion::Value;

@@ -6,20 +6,20 @@
 
 namespace spvopt {
 
-/// How one copy goes over the elements of a region. The pass knows this; what is done with each element is up to the
-/// callback.
+/// Describes how one copy iterates over the elements of a region. The pass supplies the iteration, and the callback
+/// decides what is done with each element.
 struct CopyPlan {
   enum class Elements : std::uint8_t {
-    /// Those of the storage that the copy may touch.
+    /// Visit every element of the storage that the copy may touch.
     All,
-    /// Those to transfer. The walk guards the visit, so that no other address is even formed.
+    /// Visit only the elements to transfer. The walk guards each visit, so that no other address is even computed.
     Copied,
   };
   /// Emits the code for one element before `position`. `slot` is the element's index in the storage, and `original`
   /// points to it in the promoted memory; it is null for Elements::All.
   using Visit = std::function<void(Instruction* position, Instruction* slot, Instruction* original)>;
 
-  /// What the walk needs to be told where the copy is placed: an origin, pitches, a mask.
+  /// The types of the values that are supplied only when the copy is placed, such as an origin, pitches or a mask.
   std::vector<Type*> inputTypes;
   /// Emits a walk over `elements` before `position`, with edit/structured.hpp.
   std::function<void(Instruction* position, Values inputs, Elements elements, const Visit& visit)> walk;

@@ -6,24 +6,24 @@ namespace spvopt {
 
 using Values = std::span<Instruction* const>;
 
-/// Code that is written aside, in a function of its own, so that it can be dropped without a trace or placed any number
-/// of times. It may also name values of the function that it will be placed in. The module lists its function for as
-/// long as it lives.
+/// A code template in a scratch function of its own, which can be dropped without a trace or placed any number of
+/// times. It may also use values of the function that it will be placed in. While a Fragment lives, its scratch
+/// function is among the module's functions.
 class Fragment {
  public:
-  /// Its inputs stand for values that are only known when it is placed.
+  /// The inputs are placeholders for the arguments of placeBefore().
   Fragment(Module& module, std::span<Type* const> inputTypes);
   Fragment(const Fragment&) = delete;
   Fragment& operator=(const Fragment&) = delete;
   ~Fragment() { function_->eraseWithBody(); }
 
   Values inputs() const { return function_->parameters(); }
-  /// The position that code is written before.
+  /// New code for the fragment is inserted before this instruction.
   Instruction* end() const { return end_; }
   bool isEmpty() const { return function_->entry()->front() == end_; }
   bool holds(const Instruction* value) const { return value->block() && value->block()->function() == function_; }
 
-  /// Copies the code, with the location of `position`, for which the rules of edit/structured.hpp hold.
+  /// Inserts a copy of the code, with the location of `position`. The rules of edit/structured.hpp apply.
   void placeBefore(Instruction* position, Values arguments = {}) const;
 
  private:

@@ -22,7 +22,7 @@ std::optional<promotion::Binding> bindingOf(const Instruction& source) {
   return promotion::Binding{source.decorationValue(Decoration::DescriptorSet).value_or(0), *binding};
 }
 
-/// What the user's code throws is the user's error, not a fault of ours. Running out of memory is neither.
+/// Reports an exception from the user's callback as the user's error, and not as ours. std::bad_alloc passes through.
 template <class Callback, class... Arguments>
 auto call(const Callback& callback, Arguments&&... arguments) {
   try {

@@ -22,7 +22,7 @@
 
 namespace spvopt {
 
-/// The name of a variable or pointer, or else that of its type, as for a block without an instance name.
+/// Returns the name of a variable or pointer, or else that of its type, as for a block without an instance name.
 std::string memoryName(const Instruction& source);
 
 /// What a pass has chosen to promote. promotion::Region describes the fields.
@@ -37,15 +37,15 @@ struct PromotedRegion {
   Instruction* spare = nullptr;
 };
 
-/// What the promotions of one run of a pass share.
+/// Holds the state that all promotions in one run of a pass share.
 class PromotionEngine {
  public:
-  /// Null `options` are the defaults.
+  /// If `options` is null, the default callbacks are used.
   PromotionEngine(Module& module, const promotion::Options* options);
 
-  /// Whether the user chose some bindings.
+  /// Whether the user limited promotion to certain bindings.
   bool hasChoice() const { return !options_.bindings.empty(); }
-  /// Whether the user's choice, if there is one, allows promoting what is reached from this variable or pointer.
+  /// Whether that limit, if there is one, allows promoting the memory behind this variable or pointer.
   bool isChosen(const Instruction& source) const;
 
  private:
@@ -54,16 +54,16 @@ class PromotionEngine {
 
   const promotion::Options& options_;
   std::uint32_t openCount_ = 0;
-  std::uint32_t firstStaged_ = 0;   // The first index of the oldest promotion that is open.
-  LiveRange<Instruction> globals_;  // Moves up to there, so that no rollback walks all the globals again.
+  std::uint32_t firstStaged_ = 0;   // The module's indexBound() when the oldest open promotion began.
+  LiveRange<Instruction> globals_;  // Advances to firstStaged_, so that a rollback skips the older globals.
 };
 
-/// One region on its way into narrower storage.
+/// The promotion of one region into narrower storage, as a transaction.
 ///
-/// Unless it is committed, its end undoes it, and takes with it every global that was added since it began. So
-/// promotions that are staged together form a stack: one that fails must end at once, or all the later ones with it.
-/// For the same reason a pass makes the types and constants for a promotion after beginning it, and commits none
-/// while an earlier one may yet fail.
+/// Unless it is committed, its destructor rolls it back and erases every global that was added since it began. So open
+/// promotions form a stack: one that fails must be destroyed at once, or all later ones must be destroyed with it. For
+/// the same reason, a pass creates the types and constants for a promotion only after beginning it, and commits none
+/// while an earlier one may still fail.
 class Promotion {
  public:
   Promotion(PromotionEngine& engine, Function& function, const PromotedRegion& region);
@@ -71,13 +71,13 @@ class Promotion {
   Promotion& operator=(const Promotion&) = delete;
   ~Promotion();
 
-  // Staging. Each calls its callback, and returns false or null if that fails. A misuse throws PassError.
+  // Each staging step calls its callback, and returns false or null if that fails. A misuse throws PassError.
   bool allocate();
   const Fragment* copyIn(const CopyPlan& plan) { return stageCopy(engine_.options_.copyIn, plan); }
   const Fragment* copyOut(const CopyPlan& plan) { return stageCopy(engine_.options_.copyOut, plan); }
   bool release();
 
-  /// The variable that allocate() got.
+  /// Returns the variable that the allocate callback chose.
   Instruction* storage() const { return storage_; }
 
   /// Keeps what was staged, and lists the global variables that it uses in the function's entry points.
