@@ -19,28 +19,28 @@ namespace spvopt {
 namespace {
 
 /// A change needs one iteration for each back edge that it crosses. Giving up keeps the pass linear.
-constexpr int kMostSweeps = 12;
+constexpr int kMaxIterations = 12;
 
 class ConstantPropagation {
  public:
   explicit ConstantPropagation(Function& function)
-      : flow_(controlFlowOf(function)), folder_(function.module()), constants_(function.module()), exits_(function) {
-    exits_[function.entry()].runs = true;
+      : flow_(controlFlowOf(function)), folder_(function.module()), constants_(function.module()), blocks_(function) {
+    blocks_[function.entry()].isExecutable = true;
   }
 
   bool run() {
     if (!hasCandidate()) return false;
-    for (int i = 0; i < kMostSweeps; ++i) {
-      sweep();
-      if (!backEdgesBringNews()) return replaceConstants();
+    for (int i = 0; i < kMaxIterations; ++i) {
+      iterate();
+      if (hasConverged()) return replaceConstants();
       if (!hasCandidate()) return false;
     }
     return false;
   }
 
  private:
-  struct Exits {
-    bool runs = false;
+  struct BlockState {
+    bool isExecutable = false;
     bool isVisited = false;
     const Block* onlyTarget = nullptr;
   };
@@ -57,7 +57,7 @@ class ConstantPropagation {
     for (const Block* block : flow_->blocks()) {
       if (!block->hasPhis() || !isLoopEntry(block)) continue;
       for (Instruction* phi : block->phis()) {
-        if ((!exits_[block].isVisited || stateOf(phi) != phi) && mayStayConstant(*phi)) return true;
+        if ((!blocks_[block].isVisited || latticeValue(phi) != phi) && mayStayConstant(*phi)) return true;
       }
     }
     return false;
@@ -74,17 +74,17 @@ class ConstantPropagation {
   }
 
   /// Returns the constant that a visited value is assumed to be, or the value itself if it is overdefined.
-  Instruction* stateOf(Instruction* value) const { return constants_.get(value, value); }
+  Instruction* latticeValue(Instruction* value) const { return constants_.get(value, value); }
 
-  bool isTaken(const Block* from, const Block* to) const {
-    return exits_[from].isVisited && (!exits_[from].onlyTarget || exits_[from].onlyTarget == to);
+  bool isExecutableEdge(const Block* from, const Block* to) const {
+    return blocks_[from].isVisited && (!blocks_[from].onlyTarget || blocks_[from].onlyTarget == to);
   }
 
   Instruction* meet(Instruction* phi) const {
     Instruction* result = nullptr;
     for (std::uint32_t i = 0; i < phi->operandCount(); i += 2) {
-      if (!isTaken(phi->blockOperand(i + 1), phi->block()) || phi->operand(i)->is(Op::Undef)) continue;
-      Instruction* state = stateOf(phi->operand(i));
+      if (!isExecutableEdge(phi->blockOperand(i + 1), phi->block()) || phi->operand(i)->is(Op::Undef)) continue;
+      Instruction* state = latticeValue(phi->operand(i));
       if (!isConstant(state) || (result && result != state)) return phi;
       result = state;
     }
@@ -94,24 +94,24 @@ class ConstantPropagation {
   Instruction* evaluate(Instruction* instruction) {
     if (instruction->is(Op::Phi)) return meet(instruction);
     bool dependsOnAssumption = false;
-    for (Instruction* value : instruction->values()) dependsOnAssumption |= stateOf(value) != value;
+    for (Instruction* value : instruction->values()) dependsOnAssumption |= latticeValue(value) != value;
     if (!dependsOnAssumption || !isMergeable(*instruction)) return instruction;
     operands_.clear();
     for (const Operand& operand : instruction->operands()) {
-      operands_.push_back(operand.isLiteral() ? operand : stateOf(operand.value()));
+      operands_.push_back(operand.isLiteral() ? operand : latticeValue(operand.value()));
     }
     Instruction* result = folder_.evaluate(instruction->op(), instruction->type(), operands_, instruction);
     return result && isConstant(result) ? result : instruction;
   }
 
-  void sweep() {
+  void iterate() {
     for (const Block* block : flow_->blocks()) {
-      if (!exits_[block].runs) continue;
+      if (!blocks_[block].isExecutable) continue;
       for (Instruction* instruction : block->instructions()) {
         if (!instruction->hasType()) continue;
-        if (!exits_[block].isVisited) {
+        if (!blocks_[block].isVisited) {
           if (Instruction* state = evaluate(instruction); state != instruction) constants_[instruction] = state;
-        } else if (stateOf(instruction) != instruction && stateOf(instruction) != evaluate(instruction)) {
+        } else if (latticeValue(instruction) != instruction && latticeValue(instruction) != evaluate(instruction)) {
           constants_[instruction] = instruction;
         }
       }
@@ -121,28 +121,30 @@ class ConstantPropagation {
 
   void followBranch(const Block* block) {
     const Instruction& branch = *block->terminator();
-    const Instruction* selector = branch.is(Op::BranchConditional, Op::Switch) ? stateOf(branch.operand(0)) : nullptr;
+    const Instruction* selector =
+        branch.is(Op::BranchConditional, Op::Switch) ? latticeValue(branch.operand(0)) : nullptr;
     const Block* onlyTarget = selector ? takenTarget(branch, selector) : nullptr;
-    exits_[block] = {true, true, onlyTarget};
-    for (const Block* successor : block->successors()) exits_[successor].runs |= isTaken(block, successor);
+    blocks_[block] = {true, true, onlyTarget};
+    for (const Block* successor : block->successors())
+      blocks_[successor].isExecutable |= isExecutableEdge(block, successor);
   }
 
-  bool backEdgesBringNews() const {
+  bool hasConverged() const {
     for (const Block* block : flow_->blocks()) {
-      if (!exits_[block].runs) continue;
-      if (!exits_[block].isVisited) return true;
+      if (!blocks_[block].isExecutable) continue;
+      if (!blocks_[block].isVisited) return false;
       for (Instruction* phi : block->phis()) {
-        if (stateOf(phi) != phi && meet(phi) != stateOf(phi)) return true;
+        if (latticeValue(phi) != phi && meet(phi) != latticeValue(phi)) return false;
       }
     }
-    return false;
+    return true;
   }
 
   bool replaceConstants() {
     bool changed = false;
     for (const Block* block : flow_->blocks()) {
       for (Instruction* instruction : block->instructions()) {
-        Instruction* state = stateOf(instruction);
+        Instruction* state = latticeValue(instruction);
         if (state == instruction) continue;
         instruction->replaceWith(state);
         changed = true;
@@ -154,7 +156,7 @@ class ConstantPropagation {
   std::shared_ptr<const ControlFlow> flow_;
   Folder folder_;
   InstructionMap<Instruction*> constants_;  // Only values that were constant at their first visit have an entry.
-  BlockMap<Exits> exits_;
+  BlockMap<BlockState> blocks_;
   std::vector<Operand> operands_;
 };
 

@@ -17,7 +17,7 @@ namespace spvopt {
 namespace {
 
 /// Whether `value` builds an aggregate or passes one on, without needing any member's value.
-bool isPlumbing(const Instruction& value) {
+bool buildsAggregate(const Instruction& value) {
   return value.is(Op::Phi, Op::CompositeInsert, Op::CompositeConstruct) && value.type()->isAggregate();
 }
 
@@ -69,14 +69,14 @@ class PhiSplitter {
     std::vector<const Instruction*> pending;
     const auto need = [&](const Instruction& user) {
       for (const Instruction* value : user.values()) {
-        if (isPlumbing(*value) && neededWhole_.insert(value)) pending.push_back(value);
+        if (buildsAggregate(*value) && neededWhole_.insert(value)) pending.push_back(value);
       }
     };
     for (const Block* block : function_.blocks()) {
       for (Instruction* user : block->instructions()) {
         if (user->is(Op::CompositeExtract)) {
-          if (isPlumbing(*user->operand(0))) extracts_.push_back(user);
-        } else if (!isPlumbing(*user)) {
+          if (buildsAggregate(*user->operand(0))) extracts_.push_back(user);
+        } else if (!buildsAggregate(*user)) {
           need(*user);
         }
       }
@@ -90,11 +90,11 @@ class PhiSplitter {
 
   /// An input whose members are not known needs an extract for each member, so a phi may have only one such input.
   bool isSplittable(const Instruction& value) const {
-    if (!value.is(Op::Phi) || !isPlumbing(value) || neededWhole_.contains(&value)) return false;
+    if (!value.is(Op::Phi) || !buildsAggregate(value) || neededWhole_.contains(&value)) return false;
     int opaqueInputs = 0;
     for (std::uint32_t i = 0; i < value.operandCount(); i += 2) {
       const Instruction* input = value.operand(i);
-      if (!isPlumbing(*input) && !isConstant(input) && !input->is(Op::Undef)) ++opaqueInputs;
+      if (!buildsAggregate(*input) && !isConstant(input) && !input->is(Op::Undef)) ++opaqueInputs;
     }
     return opaqueInputs <= 1;
   }

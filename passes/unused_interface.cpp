@@ -18,7 +18,7 @@ namespace {
 
 class InterfaceBuilder {
  public:
-  explicit InterfaceBuilder(Module& module) : module_(module), mentions_(module), reached_(module), listed_(module) {}
+  explicit InterfaceBuilder(Module& module) : module_(module), references_(module), reached_(module), listed_(module) {}
 
   bool rebuild(Instruction* entryPoint) {
     const std::vector<Instruction*> used = reachedFrom(entryPoint->operand(1));
@@ -57,7 +57,7 @@ class InterfaceBuilder {
     reached_.insert(root);
     std::vector<Instruction*> reached{root};
     for (std::size_t i = 0; i < reached.size(); ++i) {
-      for (Instruction* value : mentionsOf(reached[i])) {
+      for (Instruction* value : referencesOf(reached[i])) {
         if (reached_.insert(value)) reached.push_back(value);
       }
     }
@@ -65,26 +65,26 @@ class InterfaceBuilder {
   }
 
   /// Returns the functions and global variables that `user` refers to. The result is cached for other entry points.
-  const std::vector<Instruction*>& mentionsOf(Instruction* user) {
-    if (const std::vector<Instruction*>* known = mentions_.find(user)) return *known;
-    std::vector<Instruction*>& mentions = mentions_[user];
+  const std::vector<Instruction*>& referencesOf(Instruction* user) {
+    if (const std::vector<Instruction*>* known = references_.find(user)) return *known;
+    std::vector<Instruction*>& references = references_[user];
     InstructionSet seen(module_);
     const auto collect = [&](const Instruction& instruction) {
       for (Instruction* value : instruction.values()) {
-        if ((value->is(Op::Function) || isGlobalVariable(*value)) && seen.insert(value)) mentions.push_back(value);
+        if ((value->is(Op::Function) || isGlobalVariable(*value)) && seen.insert(value)) references.push_back(value);
       }
     };
     collect(*user);
-    if (!user->is(Op::Function)) return mentions;
+    if (!user->is(Op::Function)) return references;
     for (const Block* block : user->asFunction()->blocks()) {
       // The validator counts a debug instruction as a use.
       for (const Instruction* instruction : block->allInstructions()) collect(*instruction);
     }
-    return mentions;
+    return references;
   }
 
   Module& module_;
-  InstructionMap<std::vector<Instruction*>> mentions_;
+  InstructionMap<std::vector<Instruction*>> references_;
   InstructionSet reached_;
   InstructionSet listed_;
 };

@@ -24,8 +24,8 @@ LocalAccesses::LocalAccesses(const Function& function) : pointers_(function.modu
   if (variables.empty()) return;
   accesses.reserve(function.instructionCount() / 2);
   const auto flow = controlFlowOf(function);
-  for (const Block* block : flow->dominatorOrder()) sweep(*block);
-  for (const Block* block : flow->unreachableBlocks()) sweep(*block);
+  for (const Block* block : flow->dominatorOrder()) scanBlock(*block);
+  for (const Block* block : flow->unreachableBlocks()) scanBlock(*block);
   // Only a phi can use a pointer that is defined later in the scan.
   for (const Block* block : function.blocks()) {
     for (const Instruction* phi : block->phis()) {
@@ -44,7 +44,7 @@ void LocalAccesses::addVariable(Instruction* variable) {
   pointers_[variable] = root;
 }
 
-void LocalAccesses::sweep(const Block& block) {
+void LocalAccesses::scanBlock(const Block& block) {
   for (Instruction* instruction : block.allInstructions()) {
     switch (instruction->op()) {
     case Op::Load: addAccess(instruction, partOf(instruction->operand(0)), kNone); break;
@@ -97,8 +97,8 @@ void LocalAccesses::addAccess(Instruction* access, PartIndex read, PartIndex wri
   const Type* accessed = access->is(Op::Load) ? access->type() : access->operand(1)->type();
   if (access->is(Op::CopyMemory)) {
     // The local stays in memory if the other pointer of the copy is untyped.
-    const Type* farEnd = access->operand(read == kNone ? 1 : 0)->type();
-    accessed = farEnd->isPointer() ? farEnd->pointee() : nullptr;
+    const Type* otherPointer = access->operand(read == kNone ? 1 : 0)->type();
+    accessed = otherPointer->isPointer() ? otherPointer->pointee() : nullptr;
   }
   for (const PartIndex part : {read, written}) {
     if (part == kNone) continue;

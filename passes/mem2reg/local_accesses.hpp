@@ -60,7 +60,7 @@ class LocalAccesses {
   std::vector<Instruction*> dynamicChains;
 
  private:
-  void sweep(const Block& block);
+  void scanBlock(const Block& block);
   void addVariable(Instruction* variable);
   void followChain(Instruction* chain);
   void addAccess(Instruction* access, PartIndex read, PartIndex written);

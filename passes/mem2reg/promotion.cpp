@@ -30,9 +30,9 @@ bool isFixedForFunction(const Instruction& value) {
   return !value.block() || value.block() == value.block()->function()->entry();
 }
 
-class Promotion {
+class SsaConstruction {
  public:
-  Promotion(Function& function, LocalAccesses& locals)
+  SsaConstruction(Function& function, LocalAccesses& locals)
       : module_(function.module()), locals_(locals), layout_(locals), definitions_(function) {}
 
   void run() {
@@ -69,7 +69,7 @@ class Promotion {
     slots_.resize(locals_.parts.size());
     slotValues_.reserve(locals_.parts.size());
     for (PartIndex i = 0; i < locals_.parts.size(); ++i) {
-      if (!locals_.isPromoted(i) || layout_.holder(i) != i) continue;
+      if (!locals_.isPromoted(i) || layout_.enclosingSlot(i) != i) continue;
       slots_[i] = definitions_.addSlot();
       slotParts_.push_back(i);
       slotValues_.push_back({.type = part(i).type, .initial = initialValue(i), .decoratedLike = variableOf(i)});
@@ -131,9 +131,9 @@ class Promotion {
   void noteSlots(PartIndex accessed, Block* block, bool isWrite) {
     for (const PartIndex at : splitParts(accessed)) {
       if (layout_.isSplit(at)) continue;
-      const Slot slot = slots_[layout_.holder(at)];
+      const Slot slot = slots_[layout_.enclosingSlot(at)];
       // A store to a part of a slot also reads the slot, because the other parts keep their values.
-      if (!isWrite || layout_.holder(at) != at) definitions_.noteRead(slot, block);
+      if (!isWrite || layout_.enclosingSlot(at) != at) definitions_.noteRead(slot, block);
       if (isWrite) definitions_.noteWrite(slot, block);
     }
   }
@@ -143,9 +143,9 @@ class Promotion {
     std::vector<bool> varies(locals_.variables.size());
     for (const auto& [instruction, read, written] : locals_.accesses) {
       if (!locals_.isPromoted(written) ||
-          part(layout_.isSplit(written) ? written : layout_.holder(written)).type->allowsPhi())
+          part(layout_.isSplit(written) ? written : layout_.enclosingSlot(written)).type->allowsPhi())
         continue;
-      if (layout_.holder(written) != written || !instruction->is(Op::Store)) {
+      if (layout_.enclosingSlot(written) != written || !instruction->is(Op::Store)) {
         varies[part(written).variable] = true;
         continue;
       }
@@ -197,9 +197,9 @@ class Promotion {
 
   Instruction* read(Builder& builder, PartIndex root, std::uint32_t event) {
     if (!layout_.isSplit(root)) {
-      const PartIndex holder = layout_.holder(root);
-      Instruction* value = values_->read(event, slots_[holder]);
-      return extractPath(builder, value, pathBetween(holder, root));
+      const PartIndex enclosing = layout_.enclosingSlot(root);
+      Instruction* value = values_->read(event, slots_[enclosing]);
+      return extractPath(builder, value, pathBetween(enclosing, root));
     }
     const std::span<const PartIndex> parts = splitParts(root);
     members_.resize(parts.size());
@@ -218,10 +218,10 @@ class Promotion {
 
   void write(Builder& builder, PartIndex root, std::uint32_t event, Instruction* value) {
     if (!layout_.isSplit(root)) {
-      const PartIndex holder = layout_.holder(root);
-      if (holder != root) {
-        Instruction* before = values_->read(event++, slots_[holder]);
-        value = builder.insert(value, before, pathBetween(holder, root));
+      const PartIndex enclosing = layout_.enclosingSlot(root);
+      if (enclosing != root) {
+        Instruction* before = values_->read(event++, slots_[enclosing]);
+        value = builder.insert(value, before, pathBetween(enclosing, root));
         inheritValueDecorations(module_, value, *variableOf(root));
       }
       return values_->write(event, value);
@@ -286,7 +286,8 @@ class Promotion {
 
 void promoteLocals(Function& function, LocalAccesses& locals) {
   const auto isPromotable = [](const LocalAccesses::Variable& variable) { return variable.isPromotable; };
-  if (std::any_of(locals.variables.begin(), locals.variables.end(), isPromotable)) Promotion(function, locals).run();
+  if (std::any_of(locals.variables.begin(), locals.variables.end(), isPromotable))
+    SsaConstruction(function, locals).run();
 }
 
 }  // namespace spvopt

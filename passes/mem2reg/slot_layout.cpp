@@ -35,11 +35,11 @@ std::vector<Weight> weigh(const std::vector<Part>& parts) {
 
 SlotLayout::SlotLayout(LocalAccesses& locals) {
   std::vector<Weight> weights = weigh(locals.parts);
-  holders_.reserve(locals.parts.size());
+  enclosingSlots_.reserve(locals.parts.size());
   for (PartIndex i = 0; i < locals.parts.size(); ++i) {
     const Part part = locals.parts[i];
     if (part.parent != kNone && !isSplit(part.parent)) {
-      holders_.push_back(holder(part.parent));
+      enclosingSlots_.push_back(enclosingSlot(part.parent));
       continue;
     }
     bool split = canSplit(part) && locals.isPromoted(i);
@@ -52,7 +52,7 @@ SlotLayout::SlotLayout(LocalAccesses& locals) {
         for (std::uint32_t member = 0; member < part.type->memberCount(); ++member) locals.child(i, member);
       }
     }
-    holders_.push_back(split ? kNone : i);
+    enclosingSlots_.push_back(split ? kNone : i);
   }
 }
 

@@ -17,12 +17,12 @@ class SlotLayout {
   explicit SlotLayout(LocalAccesses& locals);
 
   /// A part is a slot if it is not split, and is either a whole variable or a member of a split part.
-  bool isSplit(PartIndex part) const { return holders_[part] == LocalAccesses::kNone; }
+  bool isSplit(PartIndex part) const { return enclosingSlots_[part] == LocalAccesses::kNone; }
   /// Returns the slot that is or contains `part`, which must not be split.
-  PartIndex holder(PartIndex part) const { return holders_[part]; }
+  PartIndex enclosingSlot(PartIndex part) const { return enclosingSlots_[part]; }
 
  private:
-  std::vector<PartIndex> holders_;
+  std::vector<PartIndex> enclosingSlots_;
 };
 
 }  // namespace spvopt

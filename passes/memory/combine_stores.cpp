@@ -9,10 +9,10 @@
 #include <algorithm>
 
 #include "analysis/aliasing.hpp"
+#include "analysis/translators.hpp"
 #include "edit/builder.hpp"
 #include "ir/constants.hpp"
 #include "passes/passes.hpp"
-#include "analysis/translators.hpp"
 
 namespace spvopt {
 namespace {

@@ -15,9 +15,9 @@ constexpr std::size_t kMostSteps = 1024;
 
 using Members = std::vector<std::uint32_t>;
 
-class Tracer {
+class SourceTracer {
  public:
-  Tracer(Module& module, std::optional<std::uint32_t> field) : source{.field = field}, module_(module) {}
+  SourceTracer(Module& module, std::optional<std::uint32_t> field) : source{.field = field}, module_(module) {}
 
   /// Whether `store` copies from the same source as those before it.
   bool trace(const Instruction& store) {
@@ -44,7 +44,8 @@ class Tracer {
   };
 
   bool stepBack(Piece& piece) {
-    if (source.field && piece.place.size() > 1 && areDifferentConstants(piece.place[1], u32Constant(module_, *source.field)))
+    if (source.field && piece.place.size() > 1 &&
+        areDifferentConstants(piece.place[1], u32Constant(module_, *source.field)))
       return true;
     Instruction* value = piece.value;
     switch (value->op()) {
@@ -116,7 +117,7 @@ std::vector<Instruction*> CopySource::indicesFor(std::span<Instruction* const> l
 
 std::optional<CopySource> findCopySource(const LocalAggregate& local, std::optional<std::uint32_t> field) {
   if (local.stores.empty() || local.loads.empty() || local.initializer() || !local.type()->allowsPhi()) return {};
-  Tracer tracer(local.variable->block()->function()->module(), field);
+  SourceTracer tracer(local.variable->block()->function()->module(), field);
   for (const Instruction* store : local.stores) {
     if (store->block() != local.stores[0]->block() || !tracer.trace(*store)) return {};
   }

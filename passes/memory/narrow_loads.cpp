@@ -19,7 +19,8 @@
 namespace spvopt {
 namespace {
 
-struct Tally {
+
+struct UseCounts {
   std::uint32_t uses = 0;
   std::uint32_t extracts = 0;
   std::uint64_t extractedScalars = 0;
@@ -34,10 +35,10 @@ bool hasKnownMembers(const Instruction& extract) {
   return extract.operandCount() > 1;
 }
 
-class Narrowing {
+class LoadNarrowing {
  public:
-  Narrowing(const Function& function, const PassOptions& options)
-      : function_(function), module_(function.module()), options_(options), tallies_(module_) {}
+  LoadNarrowing(const Function& function, const PassOptions& options)
+      : function_(function), module_(function.module()), options_(options), useCounts_(module_) {}
 
   bool run() {
     findExtracts();
@@ -61,30 +62,30 @@ class Narrowing {
         if (load->optionalMask(1) != 0 || !hasKnownMembers(*extract)) continue;
         if (load->type()->isVector() && !load->operand(0)->isAccessChain()) continue;
         extracts_.emplace_back(extract, load);
-        tallies_[load->operand(0)];
-        Tally& tally = tallies_[load];
-        ++tally.extracts;
-        tally.extractedScalars += extract->type()->scalarCount();
+        useCounts_[load->operand(0)];
+        UseCounts& counts = useCounts_[load];
+        ++counts.extracts;
+        counts.extractedScalars += extract->type()->scalarCount();
       }
     }
   }
 
   void countUses() {
     forEachUse(function_, [&](const Instruction* value) {
-      if (Tally* tally = tallies_.find(value)) ++tally->uses;
+      if (UseCounts* counts = useCounts_.find(value)) ++counts->uses;
     });
   }
 
   bool isWorthNarrowing(const Instruction& load) const {
-    const Tally tally = tallies_.get(&load);
-    if (tally.uses != tally.extracts || !isPlainAccess(load)) return false;
+    const UseCounts counts = useCounts_.get(&load);
+    if (counts.uses != counts.extracts || !isPlainAccess(load)) return false;
     const Type& type = *load.type();
-    const bool ownsChain = load.operand(0)->isAccessChain() && tallies_.get(load.operand(0)).uses == 1;
-    const std::uint32_t before = tally.extracts + (ownsChain ? 2 : 1);
-    const std::uint32_t after = 2 * tally.extracts;
+    const bool ownsChain = load.operand(0)->isAccessChain() && useCounts_.get(load.operand(0)).uses == 1;
+    const std::uint32_t before = counts.extracts + (ownsChain ? 2 : 1);
+    const std::uint32_t after = 2 * counts.extracts;
     if (type.isVector()) return after < before;
-    // A value that fills the registers costs more than the extra instructions do, if a quarter of it would serve.
-    const bool isWasteful = type.scalarCount() >= target::kRegisterBudget && 4 * tally.extractedScalars <= type.scalarCount();
+    const bool isWasteful =
+        type.scalarCount() >= target::kRegisterBudget && 4 * counts.extractedScalars <= type.scalarCount();
     return after <= before || type.containsOpaque() || (isWasteful && !options_.optimizeForSize);
   }
 
@@ -102,12 +103,12 @@ class Narrowing {
   const Function& function_;
   Module& module_;
   const PassOptions& options_;
-  InstructionMap<Tally> tallies_;                                // For the loads and for their pointers.
+  InstructionMap<UseCounts> useCounts_;                          // For the loads and for their pointers.
   std::vector<std::pair<Instruction*, Instruction*>> extracts_;  // Each extract is paired with its load.
 };
 
 }  // namespace
 
-bool narrowLoads(Function& function, PassContext& context) { return Narrowing(function, context.options).run(); }
+bool narrowLoads(Function& function, PassContext& context) { return LoadNarrowing(function, context.options).run(); }
 
 }  // namespace spvopt

@@ -12,10 +12,10 @@
 
 #include "analysis/aliasing.hpp"
 #include "analysis/control_flow.hpp"
+#include "analysis/translators.hpp"
 #include "edit/builder.hpp"
 #include "edit/ssa_values.hpp"
 #include "passes/passes.hpp"
-#include "analysis/translators.hpp"
 
 namespace spvopt {
 namespace {

@@ -16,7 +16,7 @@ class BlockMerger {
     bool changed = false;
     for (Block* block : flow_->blocks()) {
       if (block->isErased()) continue;
-      isNamed_ = flow_->headerMergingAt(block) || flow_->loopContinuingAt(block);
+      isMergeOrContinue_ = flow_->headerMergingAt(block) || flow_->loopContinuingAt(block);
       while (Block* next = mergeableSuccessor(block)) {
         merge(block, next);
         changed = true;
@@ -30,10 +30,10 @@ class BlockMerger {
     if (!block->terminator()->is(Op::Branch)) return nullptr;
     Block* next = block->terminator()->blockOperand(0);
     if (flow_->predecessors(next).size() != 1 || next->isLoopHeader() || block->isSelectionHeader()) return nullptr;
-    if (!function_.module().isStructured()) return isHinted_ ? nullptr : next;
+    if (!function_.module().isStructured()) return isKernelWithMerges_ ? nullptr : next;
     if (block->isLoopHeader()) return canJoinLoopHeader(*block, *next) ? next : nullptr;
     if (const Block* loop = flow_->loopContinuingAt(next)) {
-      return !isNamed_ && flow_->enclosingHeader(block) == loop ? next : nullptr;
+      return !isMergeOrContinue_ && flow_->enclosingHeader(block) == loop ? next : nullptr;
     }
     Block* header = flow_->headerMergingAt(next);
     return !header || canLeaveConstruct(*block, *header) ? next : nullptr;
@@ -49,7 +49,7 @@ class BlockMerger {
   /// Whether `block`, the only exit from the construct of `header`, can become its merge block.
   bool canLeaveConstruct(const Block& block, Block& header) const {
     const Blocks sources = flow_->predecessors(&block);
-    if (isNamed_ || sources.size() != 1) return false;
+    if (isMergeOrContinue_ || sources.size() != 1) return false;
     const Block* source = sources[0]->resolved()->asBlock();
     const bool isOwnTarget = source == header.resolved();
     if (source->terminator()->is(Op::Switch) && !isOwnTarget) return false;
@@ -58,7 +58,7 @@ class BlockMerger {
   }
 
   void merge(Block* block, Block* next) {
-    isNamed_ = isNamed_ || flow_->headerMergingAt(next) || flow_->loopContinuingAt(next);
+    isMergeOrContinue_ = isMergeOrContinue_ || flow_->headerMergingAt(next) || flow_->loopContinuingAt(next);
     block->terminator()->erase();
     for (Instruction* instruction : next->allInstructions()) {
       if (instruction->is(Op::Phi)) {
@@ -71,7 +71,7 @@ class BlockMerger {
     function_.eraseBlock(next, block);
   }
 
-  bool hasMergeHints() const {
+  bool hasMergeInstructions() const {
     for (const Block* block : function_.blocks()) {
       if (block->merge()) return true;
     }
@@ -81,8 +81,8 @@ class BlockMerger {
   Function& function_;
   std::shared_ptr<const ControlFlow> flow_;
   /// No rules govern the merge instructions of a kernel, so we cannot tell what they would mean after merging blocks.
-  const bool isHinted_ = !function_.module().isStructured() && hasMergeHints();
-  bool isNamed_ = false;  // Whether the current block is a merge block or a continue target.
+  const bool isKernelWithMerges_ = !function_.module().isStructured() && hasMergeInstructions();
+  bool isMergeOrContinue_ = false;  // Whether the current block is a merge block or a continue target.
 };
 
 }  // namespace

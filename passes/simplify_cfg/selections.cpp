@@ -13,9 +13,10 @@ Block* emptyExit(const ControlFlow& flow, const Block* block) {
   return isForward && (flow.headerMergingAt(target) || flow.loopContinuingAt(target)) ? target : nullptr;
 }
 
-class Bypass {
+class EmptyBlockBypass {
  public:
-  explicit Bypass(Function& function) : function_(function), flow_(controlFlowOf(function)), lastSource_(function) {}
+  explicit EmptyBlockBypass(Function& function)
+      : function_(function), flow_(controlFlowOf(function)), lastSource_(function) {}
 
   bool run() {
     bool changed = false;
@@ -103,7 +104,7 @@ bool replaceUnreachableMerge(const ControlFlow& flow, Block* header) {
 
 }  // namespace
 
-bool bypassEmptyBlocks(Function& function) { return Bypass(function).run(); }
+bool bypassEmptyBlocks(Function& function) { return EmptyBlockBypass(function).run(); }
 
 bool trimSelections(Function& function) {
   const auto flow = controlFlowOf(function);

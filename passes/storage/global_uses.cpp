@@ -15,7 +15,7 @@ bool takesAnyStorageClass(const Instruction& user, std::uint32_t operand) {
 }  // namespace
 
 GlobalUses::GlobalUses(const Module& module, std::span<Instruction* const> variables)
-    : pointers_(module), lastCalls_(module), soleRunners_(module) {
+    : pointers_(module), lastCalls_(module), soleEntryPoints_(module) {
   for (Instruction* variable : variables) {
     pointers_[variable] = static_cast<std::uint32_t>(variables_.size());
     variables_.push_back({variable});
@@ -31,19 +31,19 @@ GlobalUses::GlobalUses(const Module& module, std::span<Instruction* const> varia
   const CallGraph calls(module);
   for (const Instruction* entryPoint : module.entryPoints()) {
     const Function* function = entryPoint->operand(1)->asFunction();
-    if (calls.callCount(function) == 0 && !isExported(*function)) soleRunners_[function] = function;
+    if (calls.callCount(function) == 0 && !isExported(*function)) soleEntryPoints_[function] = function;
   }
   for (auto at = calls.bottomUp().rbegin(); at != calls.bottomUp().rend(); ++at) {
     Function* function = *at;
-    sweep(*function);
+    scanFunction(*function);
     const Instruction* call = lastCalls_.get(function);
     if (!call || calls.isRoot(function) || calls.callCount(function) != 1) continue;
     const Function* caller = call->block()->function();
-    if (!controlFlowOf(*caller)->loopOf(call->block())) soleRunners_[function] = soleRunners_.get(caller);
+    if (!controlFlowOf(*caller)->loopOf(call->block())) soleEntryPoints_[function] = soleEntryPoints_.get(caller);
   }
 }
 
-void GlobalUses::sweep(Function& function) {
+void GlobalUses::scanFunction(Function& function) {
   std::vector<Instruction*> pointerPhis;  // Only a phi can use a pointer that is defined later in the scan.
   for (const Block* block : function.blocks()) {
     for (Instruction* user : block->instructions()) {

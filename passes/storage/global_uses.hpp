@@ -30,16 +30,16 @@ class GlobalUses {
 
   std::span<const Variable> variables() const { return variables_; }
   /// Returns the only entry point that runs `function`, provided that an invocation runs it at most once, or null.
-  const Function* soleRunner(const Function* function) const { return soleRunners_.get(function); }
+  const Function* soleEntryPoint(const Function* function) const { return soleEntryPoints_.get(function); }
 
  private:
-  void sweep(Function& function);
+  void scanFunction(Function& function);
   void noteUse(Function& function, Instruction* user, std::uint32_t operand);
 
   std::vector<Variable> variables_;
   InstructionMap<std::uint32_t> pointers_;  // Maps each pointer to the index of its variable in variables_.
   InstructionMap<const Instruction*> lastCalls_;
-  InstructionMap<const Function*> soleRunners_;
+  InstructionMap<const Function*> soleEntryPoints_;
 };
 
 }  // namespace spvopt

@@ -65,10 +65,10 @@ bool isOverwrittenFirst(const Instruction* variable, const InFunction& in) {
   return true;
 }
 
-class Narrowing {
+class VariableNarrowing {
  public:
-  Narrowing(Module& module, PassContext& context, std::span<Instruction* const> candidates)
-      : module_(module), context_(context), uses_(module, candidates), runners_(module), narrowed_(module) {}
+  VariableNarrowing(Module& module, PassContext& context, std::span<Instruction* const> candidates)
+      : module_(module), context_(context), uses_(module, candidates), entryPoints_(module), narrowed_(module) {}
 
   bool run() {
     for (const Variable& variable : uses_.variables()) {
@@ -91,11 +91,11 @@ class Narrowing {
     if (variable.functions.size() == 1 && isOverwrittenFirst(variable.instruction, variable.functions[0])) {
       return nullptr;
     }
-    runners_.clear();
+    entryPoints_.clear();
     for (const InFunction& in : variable.functions) {
-      const Function* runner = uses_.soleRunner(in.function);
-      if (!runner) return "it keeps its value between calls";
-      if (!runners_.insert(runner)) return "several functions share it";
+      const Function* entryPoint = uses_.soleEntryPoint(in.function);
+      if (!entryPoint) return "it keeps its value between calls";
+      if (!entryPoints_.insert(entryPoint)) return "several functions share it";
     }
     return nullptr;
   }
@@ -156,7 +156,7 @@ class Narrowing {
   PassContext& context_;
   GlobalUses uses_;
   std::map<const Function*, OwnElements> ownElements_;
-  InstructionSet runners_;
+  InstructionSet entryPoints_;
   InstructionSet narrowed_;
 };
 
@@ -167,7 +167,7 @@ bool narrowVariables(Module& module, PassContext& context) {
   for (Instruction* global : module.globals()) {
     if (isCandidate(*global)) candidates.push_back(global);
   }
-  return !candidates.empty() && module.isStructured() && Narrowing(module, context, candidates).run();
+  return !candidates.empty() && module.isStructured() && VariableNarrowing(module, context, candidates).run();
 }
 
 }  // namespace spvopt

@@ -39,9 +39,9 @@ bool hasConstantInput(const Block& block) {
   return false;
 }
 
-class Threading {
+class JumpThreading {
  public:
-  explicit Threading(Function& function)
+  explicit JumpThreading(Function& function)
       : function_(function), flow_(controlFlowOf(function)), folder_(function.module()) {}
 
   // Each step plans all its paths before it edits. Only paths of one kind are independent, so only one step edits.
@@ -58,7 +58,7 @@ class Threading {
   bool mayApply(const std::vector<KnownPath>& paths) const { return !paths.empty() && isRepairable(flow_->blocks()); }
 
   /// Replaces the first edge of a path with one to its end.
-  void shortCut(const KnownPath& path) {
+  void threadEdge(const KnownPath& path) {
     Block* source = path.source();
     Block* shortcut = function_.addBlock();
     Builder builder = Builder::atEnd(shortcut, source->terminator()->location());
@@ -88,7 +88,7 @@ class Threading {
       }
     }
     if (!mayApply(paths)) return false;
-    for (const KnownPath& path : paths) shortCut(path);
+    for (const KnownPath& path : paths) threadEdge(path);
     return true;
   }
 
@@ -110,29 +110,29 @@ class Threading {
     const Block* source = path.source();
     const Block* loop = flow_->enclosingLoop(source);
     // Code that can only lead to a break may run after the loop, together with a different set of invocations.
-    if (loop && path.end() == loop->merge()) return isSolitaryUpTo(loop, source);
+    if (loop && path.end() == loop->merge()) return isInvocationLocalUpTo(loop, source);
     // A new block on an edge from the header of a switch lies inside that switch.
     const Block* scope = source->terminator()->is(Op::Switch) ? source : flow_->enclosingBreakable(source);
     return path.end() == (scope == loop ? loop->continueTarget() : scope->merge());
   }
 
   /// Whether no instruction in the construct of `header` involves other invocations.
-  bool isSolitary(const Block* header) {
-    if (involvingBefore_.empty()) {
-      involvingBefore_.push_back(0);
+  bool isInvocationLocal(const Block* header) {
+    if (nonLocalBlocksBefore_.empty()) {
+      nonLocalBlocksBefore_.push_back(0);
       for (const Block* block : flow_->layout())
-        involvingBefore_.push_back(involvingBefore_.back() + (involvesOtherInvocations(*block) ? 1 : 0));
+        nonLocalBlocksBefore_.push_back(nonLocalBlocksBefore_.back() + (involvesOtherInvocations(*block) ? 1 : 0));
     }
-    return involvingBefore_[flow_->position(header)] == involvingBefore_[flow_->position(header->merge())];
+    return nonLocalBlocksBefore_[flow_->position(header)] == nonLocalBlocksBefore_[flow_->position(header->merge())];
   }
 
   /// Whether no instruction that an iteration of `loop` may run on its way to `source` involves other invocations.
-  bool isSolitaryUpTo(const Block* loop, const Block* source) {
-    if (isSolitary(loop)) return true;
+  bool isInvocationLocalUpTo(const Block* loop, const Block* source) {
+    if (isInvocationLocal(loop)) return true;
     std::vector<const Block*> seen{source};
     for (std::size_t i = 0; i < seen.size(); ++i) {
       const std::uint32_t at = flow_->position(seen[i]);
-      if (involvingBefore_[at] != involvingBefore_[at + 1]) return false;
+      if (nonLocalBlocksBefore_[at] != nonLocalBlocksBefore_[at + 1]) return false;
       if (seen[i] == loop) continue;
       for (const Block* before : flow_->predecessors(seen[i])) {
         if (!flow_->isReachable(before) || std::find(seen.begin(), seen.end(), before) != seen.end()) continue;
@@ -157,17 +157,17 @@ class Threading {
       fused.push_back(join);
     }
     if (!mayApply(paths)) return false;
-    for (const KnownPath& path : paths) shortCut(path);
+    for (const KnownPath& path : paths) threadEdge(path);
     for (Block* join : fused) flow_->headerMergingAt(join)->setMerge(join->merge());
     return true;
   }
 
   bool keepsConvergence(const Block* first, const Block* second) {
     // In a loop, fusion may leave an arm of the first selection with a break as its only way out.
-    if (flow_->enclosingLoop(first) && !isSolitary(first)) return false;
+    if (flow_->enclosingLoop(first) && !isInvocationLocal(first)) return false;
     // Invocations with different selectors may run the same case separately, and only reconverge at the merge block.
     const Instruction& branch = *first->terminator();
-    return !branch.is(Op::Switch) || isConstant(branch.operand(0)) || isSolitary(second);
+    return !branch.is(Op::Switch) || isConstant(branch.operand(0)) || isInvocationLocal(second);
   }
 
   /// Fusion nests the second selection in the first, so each break in the second must still be valid from there.
@@ -253,7 +253,7 @@ class Threading {
   Folder folder_;
   std::vector<Block*> joins_;
   std::vector<Redefinition> redefinitions_;
-  std::vector<std::uint32_t> involvingBefore_;  // A prefix sum over the layout.
+  std::vector<std::uint32_t> nonLocalBlocksBefore_;  // A prefix sum over the layout.
 };
 
 }  // namespace
@@ -261,7 +261,7 @@ class Threading {
 bool threadBranches(Function& function, PassContext& /*context*/) {
   if (!function.module().isStructured()) return false;
   const bool tidied = tidyControlFlow(function);
-  return Threading(function).run() || tidied;
+  return JumpThreading(function).run() || tidied;
 }
 
 }  // namespace spvopt

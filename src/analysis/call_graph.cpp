@@ -3,7 +3,7 @@
 namespace spvopt {
 
 bool isExported(const Instruction& global) {
-  const Annotation* linkage = global.isDecorated() ? global.findDecoration(Decoration::LinkageAttributes) : nullptr;
+  const Annotation* linkage = global.findDecoration(Decoration::LinkageAttributes);
   return linkage && LinkageType{linkage->arguments().back().word()} != LinkageType::Import;
 }
 

@@ -10,7 +10,7 @@ namespace spvopt {
 namespace {
 
 /// A conditional branch with equal targets may neither open nor leave a construct, so no construct would mark it live.
-bool isIdleBranch(const Instruction& branch) {
+bool isDegenerateBranch(const Instruction& branch) {
   return branch.is(Op::BranchConditional) && branch.operand(1) == branch.operand(2) && !branch.block()->merge();
 }
 
@@ -32,8 +32,8 @@ Liveness::Liveness(const Function& function, Branches branches)
 void Liveness::markRoots(const Block& block) {
   for (const Instruction* instruction : block.instructions()) {
     if (instruction->is(Op::Store, Op::CopyMemory) && deferLocalStore(instruction)) continue;
-    const bool onlySteers = instruction->is(Op::Branch, Op::BranchConditional, Op::Switch, Op::Unreachable);
-    if (onlySteers ? !flow_ || isIdleBranch(*instruction) : !isDeletable(*instruction)) mark(instruction);
+    const bool isControlFlow = instruction->is(Op::Branch, Op::BranchConditional, Op::Switch, Op::Unreachable);
+    if (isControlFlow ? !flow_ || isDegenerateBranch(*instruction) : !isDeletable(*instruction)) mark(instruction);
   }
   // A construct that control never leaves cannot be skipped.
   if (flow_ && block.merge() && !flow_->isReachable(block.merge())) pendingHeaders_.push_back(&block);

@@ -7,16 +7,16 @@
 namespace spvopt {
 namespace {
 
-constexpr std::size_t kLongestTrail = 16;
+constexpr std::size_t kMaxChainDepth = 16;
 
 }  // namespace
 
 PointerPath::PointerPath(Instruction* pointer) : pointer_(pointer), root_(pointer) {
-  std::array<const Instruction*, kLongestTrail> trail;
+  std::array<const Instruction*, kMaxChainDepth> chains;
   std::size_t length = 0;
-  for (; length < kLongestTrail && derivesPointer(*root_); root_ = root_->operand(0)) trail[length++] = root_;
+  for (; length < kMaxChainDepth && derivesPointer(*root_); root_ = root_->operand(0)) chains[length++] = root_;
   while (length > 0) {
-    for (Instruction* index : trail[--length]->values(1)) {
+    for (Instruction* index : chains[--length]->values(1)) {
       if (count_ == kMostIndices) {
         isExact_ = false;
         return;
@@ -51,7 +51,7 @@ bool PointerPath::contains(const PointerPath& inner) const {
 }
 
 Instruction* rootOf(Instruction* pointer) {
-  for (std::size_t step = 0; step < kLongestTrail && derivesPointer(*pointer); ++step) pointer = pointer->operand(0);
+  for (std::size_t step = 0; step < kMaxChainDepth && derivesPointer(*pointer); ++step) pointer = pointer->operand(0);
   return pointer;
 }
 
@@ -71,7 +71,7 @@ std::uint64_t hashOf(const PointerPath& path) {
 
 bool isNonUniform(const Instruction& access) {
   const Instruction* link = &access;
-  for (std::size_t step = 0; step <= kLongestTrail && (step == 0 || derivesPointer(*link)); ++step) {
+  for (std::size_t step = 0; step <= kMaxChainDepth && (step == 0 || derivesPointer(*link)); ++step) {
     if (link->hasDecoration(Decoration::NonUniform)) return true;
     link = link->operand(0);
   }

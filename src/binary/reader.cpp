@@ -196,7 +196,7 @@ class Reader {
   }
 
   void place(Instruction* instruction) {
-    if (function_ && instruction->isDebug() && readDebugMarker(instruction)) return;
+    if (function_ && readDebugMarker(instruction)) return;
     instruction->setLocation(currentLocation());
     if (instruction->is(Op::Function)) {
       function_ = instruction->asFunction();

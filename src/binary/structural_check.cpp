@@ -1,6 +1,5 @@
 #include "binary/structural_check.hpp"
 
-#include "ir/constants.hpp"
 #include "ir/grammar.hpp"
 
 namespace spvopt {
@@ -137,9 +136,7 @@ void StructuralCheck::checkLocal(const Instruction& instruction, const Block& bl
     for (Instruction* target : instruction.values(1)) checkTarget(target);
   } else {
     for (const Instruction* value : instruction.values()) checkValueUse(instruction, *value);
-    if (instruction.is(Op::Variable) || isConstant(&instruction) || isSpecConstant(&instruction)) {
-      checkInitialValue(instruction);
-    }
+    checkInitialValue(instruction);
   }
 }
 

@@ -131,7 +131,7 @@ class Writer {
     if (forwardPointers_[value.index()] && user.isType()) return false;
     if (value.is(Op::ExtInstImport)) return false;
     // Debug types may refer to each other in cycles, which only the order of the input gets right.
-    if (value.isDebug() && !value.is(Op::ExtInstImport)) return value.inputId() == 0 || user.inputId() == 0;
+    if (value.isDebug()) return value.inputId() == 0 || user.inputId() == 0;
     return value.isType() || value.isVariable() || value.is(Op::Undef) || opClass(value.op()) == OpClass::Constant;
   }
 

@@ -17,39 +17,39 @@ Block* onlyTarget(const Instruction& branch) {
 
 /// A selection whose header has only one target. It can be removed unless breaks need it. If conditional branches leave
 /// it, the first of them becomes the new header.
-class EmptyChoice {
+class TrivialSelection {
  public:
-  EmptyChoice(const ControlFlow& flow, Block* header) : flow_(flow), header_(header), merge_(header->merge()) {}
+  TrivialSelection(const ControlFlow& flow, Block* header) : flow_(flow), header_(header), merge_(header->merge()) {}
 
   bool dissolve() {
-    Block* heir = nullptr;
+    Block* newHeader = nullptr;
     for (Block* exit : flow_.predecessors(merge_)) {
       if (exit == header_ || !flow_.isReachable(exit) || !flow_.contains(header_, exit)) continue;
-      if (!heir) heir = firstChoice(exit);
-      if (!canStay(exit, heir)) return false;
+      if (!newHeader) newHeader = decidingBranch(exit);
+      if (!canStay(exit, newHeader)) return false;
     }
-    if (heir && heir->merge() && !canWiden(*heir)) return false;
+    if (newHeader && newHeader->merge() && !canWiden(*newHeader)) return false;
     if (header_->terminator()->is(Op::Switch)) {
       replaceWithBranch(header_, header_->terminator()->blockOperand(1));
     } else {
       header_->clearMerge();
     }
-    if (heir) heir->setMerge(merge_);
+    if (newHeader) newHeader->setMerge(merge_);
     return true;
   }
 
  private:
   /// Returns the two-way branch at the top level of the selection that decides whether `exit` leaves it, or null.
-  Block* firstChoice(Block* exit) const {
+  Block* decidingBranch(Block* exit) const {
     Block* choice = flow_.enclosingHeader(exit) == header_ ? exit : flow_.enclosingHeader(exit);
     const bool isTwoWay = choice->terminator()->is(Op::BranchConditional) && !choice->isLoopHeader();
     return isTwoWay && flow_.enclosingHeader(choice) == header_ ? choice : nullptr;
   }
 
   /// Whether `exit` stays valid without the old header. Only a switch may be left from within a nested construct.
-  bool canStay(const Block* exit, const Block* heir) const {
+  bool canStay(const Block* exit, const Block* newHeader) const {
     const Block* around = flow_.enclosingHeader(exit);
-    return exit == heir || ((around == header_ || around == heir) && !exit->merge());
+    return exit == newHeader || ((around == header_ || around == newHeader) && !exit->merge());
   }
 
   /// Whether the code after `selection` can move into it, which is so if at most one arm reaches its merge block.
@@ -64,7 +64,7 @@ class EmptyChoice {
   Block* merge_;
 };
 
-bool choosesNothing(const Block& block) {
+bool isTrivialSelection(const Block& block) {
   return block.isSelectionHeader() && (block.terminator()->is(Op::Branch) || isBreakScope(block));
 }
 
@@ -114,9 +114,9 @@ bool foldBranches(Function& function) {
   bool changed = foldTerminators(function);
   const auto flow = controlFlowOf(function);
   for (Block* block : flow->blocks()) {
-    if (!choosesNothing(*block)) continue;
+    if (!isTrivialSelection(*block)) continue;
     if (function.module().isStructured()) {
-      changed |= EmptyChoice(*flow, block).dissolve();
+      changed |= TrivialSelection(*flow, block).dissolve();
     } else {
       replaceWithBranch(block, *block->successors());
       changed = true;

@@ -14,7 +14,7 @@ struct LocalAggregate {
   std::vector<Instruction*> declarations;
 
   Type* type() const { return variable->type()->pointee(); }
-  Instruction* initializer() const { return variable->operandCount() > 1 ? variable->operand(1) : nullptr; }
+  Instruction* initializer() const { return initializerOf(*variable); }
 };
 
 /// Returns the local aggregates of `function`, without a scan if it has no such variable. It first splits each

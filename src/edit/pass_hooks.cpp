@@ -4,11 +4,11 @@
 
 #include "analysis/all_instructions.hpp"
 #include "analysis/control_flow.hpp"
+#include "edit/builder.hpp"
 #include "edit/cfg_edit.hpp"
 #include "edit/debug_info.hpp"
 #include "ir/constants.hpp"
 #include "ir/types.hpp"
-#include "edit/builder.hpp"
 
 namespace spvopt {
 namespace {

@@ -25,7 +25,7 @@ bool passesVolatileMember(const Instruction& chain) {
 }
 
 /// Whether a pointer or image of unknown origin, such as a parameter, may refer to a Volatile or Coherent resource.
-bool mayNameMarkedResource(const Instruction& source) {
+bool mayBeVolatileResource(const Instruction& source) {
   if (source.isGlobal()) return false;
   if (!source.type()->isAnyPointer()) return true;
   const StorageClass storage = source.type()->storageClass();
@@ -36,9 +36,9 @@ bool mayNameMarkedResource(const Instruction& source) {
 /// Follows a pointer or an image back to its variable. If the chain is too long or reaches a phi or a select, the
 /// answer is yes for all memory that other invocations can write, except physical buffers.
 bool mayBeVolatile(const Instruction* source) {
-  constexpr int kLongestTrail = 64;
+  constexpr int kMaxChainDepth = 64;
   if (source->type()->isPointer() && source->type()->pointee()->hasVolatileMember()) return true;
-  for (int step = 0; step < kLongestTrail; ++step) {
+  for (int step = 0; step < kMaxChainDepth; ++step) {
     if (source->isMarkedVolatile()) return true;
     if (source->isAccessChain()) {
       if (passesVolatileMember(*source)) return true;
@@ -50,7 +50,7 @@ bool mayBeVolatile(const Instruction* source) {
       break;
     } else if (!source->is(Op::CopyObject, Op::PtrAccessChain, Op::InBoundsPtrAccessChain) &&
                !(source->is(Op::Load) && source->type()->containsOpaque())) {
-      return mayNameMarkedResource(*source);
+      return mayBeVolatileResource(*source);
     }
     source = source->operand(0);
   }

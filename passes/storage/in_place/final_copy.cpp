@@ -13,9 +13,9 @@ namespace {
 constexpr std::uint32_t kWidestWrapper = 32;
 
 /// Follows loaded parts of a local forward, through the operations that only repack them, to the stores that take them.
-class Tracer {
+class FinalCopyTracer {
  public:
-  Tracer(const LocalAggregate& local, const UserIndex& users)
+  FinalCopyTracer(const LocalAggregate& local, const UserIndex& users)
       : local_(local), users_(users), places_(module()), arrivals_(module()) {}
 
   std::optional<FinalCopy> trace(std::size_t loadCount) {
@@ -122,7 +122,7 @@ class Tracer {
 }  // namespace
 
 std::optional<FinalCopy> findFinalCopy(const LocalAggregate& local, const UserIndex& users) {
-  if (auto copy = Tracer(local, users).trace(1)) return copy;
+  if (auto copy = FinalCopyTracer(local, users).trace(1)) return copy;
   // The members may be loaded one by one. The copy is then the shortest run of final loads that covers the local.
   std::uint64_t scalars = 0;
   std::size_t count = 0;
@@ -131,7 +131,7 @@ std::optional<FinalCopy> findFinalCopy(const LocalAggregate& local, const UserIn
     scalars += (*load)->type()->scalarCount();
     ++count;
   }
-  return count > 1 ? Tracer(local, users).trace(count) : std::nullopt;
+  return count > 1 ? FinalCopyTracer(local, users).trace(count) : std::nullopt;
 }
 
 }  // namespace spvopt
