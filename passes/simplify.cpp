@@ -191,7 +191,7 @@ class Simplifier {
   // Other instructions.
 
   void simplifyInstruction(Instruction* instruction) {
-    if (instruction->is(Op::Store) && storesNothing(*instruction)) {
+    if (storesNothing(*instruction)) {
       changed_ = true;
       return instruction->erase();
     }

@@ -5,7 +5,6 @@
 
 #include "analysis/pointer_path.hpp"
 #include "analysis/translators.hpp"
-#include "edit/logical_copy.hpp"
 #include "ir/constants.hpp"
 
 namespace spvopt {
@@ -41,10 +40,9 @@ std::optional<Contents> findContents(const LocalAggregate& local) {
 }
 
 /// GLSL ES 1.00 has no array constructors, so an array that is set element by element must not get an initializer.
-bool needsNewArrayConstructor(const Module& module, const LocalAggregate& local, const Contents& contents) {
+bool needsNewArrayConstructor(const LocalAggregate& local, const Contents& contents) {
   const bool isStoredWhole = contents.begin()->first.empty();
-  return !isStoredWhole && mayBecomeEs100(*local.variable->block()->function()) &&
-         std::ranges::any_of(partsInsideOut(module, local.type()), &Type::isArray);
+  return !isStoredWhole && local.type()->containsArray() && mayBecomeEs100(*local.variable->block()->function());
 }
 
 /// Builds the constant for the whole variable from its parts, deepest first. Parts that are never stored become zero.
@@ -78,7 +76,7 @@ Instruction* assemble(Module& module, Type* whole, Contents contents) {
 bool initializeWithStores(Module& module, const LocalAggregate& local) {
   if (local.stores.empty() || local.initializer() || !local.type()->isPlainData()) return false;
   std::optional<Contents> contents = findContents(local);
-  if (!contents || needsNewArrayConstructor(module, local, *contents)) return false;
+  if (!contents || needsNewArrayConstructor(local, *contents)) return false;
   module.appendOperands(local.variable, {assemble(module, local.type(), std::move(*contents))});
   for (Instruction* store : local.stores) store->erase();
   return true;

@@ -18,6 +18,7 @@ class KnownPath {
   Block* end() const { return blocks_.back(); }
   /// Whether the path has passed a branch whose condition is not a constant by itself.
   bool skipsChoice() const { return skipsChoice_; }
+  std::span<Block* const> skipped() const { return std::span(blocks_).subspan(1, blocks_.size() - 2); }
 
   /// Treats a phi of the first block as `constant`, whatever value the edge brings.
   void assume(const Instruction* phi, Instruction* constant) { assumed_ = {phi, constant}; }

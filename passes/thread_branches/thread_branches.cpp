@@ -77,16 +77,26 @@ class JumpThreading {
 
   bool threadExits() {
     std::vector<KnownPath> paths;
+    BlockMap<bool> mustReconverge(function_);
     for (Block* join : joins_) {
       for (Block* source : flow_->predecessors(join)) {
         if (!canRedirect(source, join)) continue;
         std::optional<KnownPath> best;
         for (KnownPath path(source, join); !leavesLoop(path) && path.advance(folder_);) {
-          if (path.skipsChoice() && isExit(path)) best = path;
+          if (!path.skipsChoice() || !isExit(path)) continue;
+          if (breaksAfterConvergentCode(path)) {
+            mustReconverge[join] = true;
+          } else {
+            best = path;
+          }
         }
         if (best) paths.push_back(std::move(*best));
       }
     }
+    // If the other edges went past such a join, the convergent code would still be left with only the break.
+    std::erase_if(paths, [&](const KnownPath& path) {
+      return !leavesLoop(path) && std::ranges::any_of(path.skipped(), [&](const Block* block) { return mustReconverge[block]; });
+    });
     if (!mayApply(paths)) return false;
     for (const KnownPath& path : paths) threadEdge(path);
     return true;
@@ -106,11 +116,15 @@ class JumpThreading {
     return loop && !flow_->contains(loop, path.end());
   }
 
-  bool isExit(const KnownPath& path) {
+  /// Code that can only lead to a break may run after the loop, together with a different set of invocations.
+  bool breaksAfterConvergentCode(const KnownPath& path) {
+    return leavesLoop(path) && !isInvocationLocalUpTo(flow_->enclosingLoop(path.source()), path.source());
+  }
+
+  bool isExit(const KnownPath& path) const {
     const Block* source = path.source();
     const Block* loop = flow_->enclosingLoop(source);
-    // Code that can only lead to a break may run after the loop, together with a different set of invocations.
-    if (loop && path.end() == loop->merge()) return isInvocationLocalUpTo(loop, source);
+    if (loop && path.end() == loop->merge()) return true;
     // A new block on an edge from the header of a switch lies inside that switch.
     const Block* scope = source->terminator()->is(Op::Switch) ? source : flow_->enclosingBreakable(source);
     return path.end() == (scope == loop ? loop->continueTarget() : scope->merge());

@@ -15,6 +15,8 @@ namespace {
 bool isPlainScalar(Type* type) { return type->isScalar() && !type->containsStorageOnly() && fold::isNumeric(type); }
 
 bool isCandidate(const Instruction& instruction) {
+  // naga takes these two only on scalars.
+  if (instruction.is(Op::LogicalAnd, Op::LogicalOr)) return false;
   if (!isLaneWise(instruction) || instruction.isDecorated() || !isPlainScalar(instruction.type())) return false;
   for (const Instruction* argument : instruction.values(firstArgument(instruction))) {
     if (!isPlainScalar(argument->type())) return false;

@@ -4,11 +4,11 @@
 
 #include "analysis/all_instructions.hpp"
 #include "analysis/control_flow.hpp"
-#include "edit/builder.hpp"
 #include "edit/cfg_edit.hpp"
 #include "edit/debug_info.hpp"
 #include "ir/constants.hpp"
 #include "ir/types.hpp"
+#include "edit/spirv_cross_workarounds.hpp"
 
 namespace spvopt {
 namespace {
@@ -109,12 +109,6 @@ void unsignNegativeIndices(Module& module, Instruction* chain) {
   }
 }
 
-/// For GLSL ES 1.00, SPIRV-Cross makes a transpose a function call, and would then assign to that call's result.
-void copyTransposeBeforeInsert(Instruction* insert) {
-  if (!insert->is(Op::CompositeInsert) || !insert->operand(1)->is(Op::Transpose)) return;
-  insert->setOperand(1, Builder(insert).emit(Op::CopyObject, insert->type(), {insert->operand(1)}));
-}
-
 }  // namespace
 
 void prepareForPasses(Module& module) {
@@ -141,11 +135,9 @@ void prepareForWriting(Module& module) {
   for (Function* function : module.functions()) {
     finishPass(*function);
     for (const Block* block : function->blocks()) {
-      for (Instruction* instruction : block->instructions()) {
-        unsignNegativeIndices(module, instruction);
-        copyTransposeBeforeInsert(instruction);
-      }
+      for (Instruction* instruction : block->instructions()) unsignNegativeIndices(module, instruction);
     }
+    workAroundSpirvCross(*function);
   }
   repairDebugInfo(module);
 }

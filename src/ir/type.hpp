@@ -62,7 +62,7 @@ class Type : public Instruction {
   /// Returns the member's OpMemberName, or an empty string.
   std::string memberName(std::uint32_t member) const;
 
-  // Each of the next six queries looks at the type and all its parts, but does not follow pointers.
+  // Each of the next seven queries looks at the type and all its parts, but does not follow pointers.
   /// Images, samplers and other handles are opaque.
   bool containsOpaque() const { return hasFact(kOpaque); }
   /// A logical pointer has no bit pattern, unlike a physical one.
@@ -75,6 +75,7 @@ class Type : public Instruction {
   bool hasVolatileMember() const { return hasFact(kVolatileMember); }
   /// Run-time arrays, arrays sized by specialization and cooperative matrices have an unknown size.
   bool hasUnknownSize() const { return hasFact(kUnknownSize); }
+  bool containsArray() const { return hasFact(kArray); }
 
   /// Whether this is a scalar, vector or matrix of booleans, of integers of 8 to 64 bits, or of IEEE 754 floats.
   bool holdsStandardNumbers() const { return holdsStandardNumbers_; }
@@ -99,6 +100,7 @@ class Type : public Instruction {
     kVolatileMember = 16,
     kUnknownSize = 32,
     kNotNumber = 64,
+    kArray = 128,
   };
   bool hasFact(unsigned facts) const { return (facts_ & facts) != 0; }
   void addDecorationFacts();

@@ -139,6 +139,19 @@ TEST_CASE("an access may leave its loop if its descriptor is NonUniform or the s
   }
 }
 
+TEST_CASE("invocations still meet again between a convergent operation and a break", "[convergence]") {
+  const Predicate hasOnlyBreakAhead = [](const Instruction& instruction) {
+    if (!instruction.is(Op::GroupNonUniformIAdd)) return false;
+    const auto flow = controlFlowOf(*instruction.block()->function());
+    const Block* next = instruction.block()->terminator()->blockOperand(0);
+    return flow->predecessors(next).size() == 1 || next == flow->enclosingLoop(instruction.block())->merge();
+  };
+  const Placement placement = placementAfterOptimizing(
+      "for (uint u = 0;; ++u) { bool done = false; if (u == mine) { r = subgroupAdd(1u); done = true; } if (done) break; }",
+      hasOnlyBreakAhead);
+  CHECK(placement.inLoop + placement.elsewhere == 0);
+}
+
 TEST_CASE("a convergent operation does not move into a case of a switch", "[convergence]") {
   const Predicate isSum = [](const Instruction& instruction) { return instruction.is(Op::GroupNonUniformIAdd); };
   for (const char* body : {

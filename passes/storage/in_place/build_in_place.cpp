@@ -40,6 +40,12 @@ Type* typeInTarget(const Instruction& access, const FinalCopy& copy) {
   return typeAt(copy.targetType, PointerPath(access.operand(0)).indices());
 }
 
+bool storesWholeArray(const LocalAggregate& local) {
+  const auto holdsArray = [](const Instruction* value) { return value && value->type()->containsArray(); };
+  return holdsArray(local.initializer()) ||
+         std::ranges::any_of(local.stores, [&](const Instruction* store) { return holdsArray(store->operand(1)); });
+}
+
 class InPlaceRound {
  public:
   InPlaceRound(Function& function, PassContext& context)
@@ -132,6 +138,9 @@ class InPlaceRound {
     if (!loads.empty() && !isInvocationPrivate(copy.target.storageClass()) &&
         local.type()->scalarCount() <= kMostScalarsInRegisters) {
       return "it is small, and reading it back is cheaper from registers";
+    }
+    if (isBufferClass(copy.target.storageClass()) && storesWholeArray(local)) {
+      return "a whole array is stored to it, which SPIRV-Cross cannot do to a buffer in HLSL";
     }
     const auto isAwkward = [&](const Type* own, const Type* inTarget) {
       return own != inTarget && module_.header.version < spirvVersion(1, 4) &&

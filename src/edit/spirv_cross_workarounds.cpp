@@ -1,0 +1,69 @@
+#include "edit/spirv_cross_workarounds.hpp"
+
+#include <algorithm>
+
+#include "analysis/all_instructions.hpp"
+#include "analysis/loops.hpp"
+#include "edit/builder.hpp"
+#include "edit/ssa_values.hpp"
+
+namespace spvopt {
+namespace {
+
+/// For GLSL ES 1.00, SPIRV-Cross makes a transpose a function call, and would then assign to that call's result.
+void copyTransposeBeforeInsert(Instruction* insert) {
+  if (!insert->is(Op::CompositeInsert) || !insert->operand(1)->is(Op::Transpose)) return;
+  insert->setOperand(1, Builder(insert).emit(Op::CopyObject, insert->type(), {insert->operand(1)}));
+}
+
+/// The access chains that have each phi of a loop header as an index.
+using IndexUses = InstructionMap<std::vector<std::pair<Instruction*, std::uint32_t>>>;
+
+void addIndexUses(Instruction* chain, IndexUses& uses) {
+  for (std::uint32_t i = 1; chain->isAccessChain() && i < chain->operandCount(); ++i) {
+    const Instruction* index = chain->operand(i);
+    if (index->is(Op::Phi) && index->block()->isLoopHeader()) uses[index].emplace_back(chain, i);
+  }
+}
+
+/// SPIRV-Cross assigns a loop's phis one after another. It overlooks that a load is indexed by one of them, and so may
+/// write `j += 2; sum += a[j];`. The phis that are indices therefore go last, and of those the counters, whose next
+/// values load nothing. The others may load through each other, so all but the last are read through a copy, whose
+/// dependence SPIRV-Cross does see.
+void assignIndicesLast(const ControlFlow& flow, Block* header, const IndexUses& uses) {
+  InstructionSet counters(header->function()->module());
+  for (const InductionVariable& counter : analyzeLoop(flow, header).inductionVariables) counters.insert(counter.phi);
+  std::vector<Instruction*> indices;
+  for (Instruction* phi : header->phis()) {
+    if (uses.contains(phi)) indices.push_back(phi);
+  }
+  const auto firstCounter =
+      std::stable_partition(indices.begin(), indices.end(), [&](const Instruction* phi) { return !counters.contains(phi); });
+  Instruction* body = header->firstNonPhi();
+  // Debug instructions may stand between the phis and the body.
+  for (Instruction* phi : indices) {
+    if (phi != body->previous()) header->insertAfter(phi, body->previous());
+  }
+  for (auto phi = indices.begin(); firstCounter - phi > 1; ++phi) {
+    Instruction* copy = Builder(body).emit(Op::CopyObject, (*phi)->type(), {*phi});
+    inheritValueDecorations(header->function()->module(), copy, **phi);
+    for (const auto& [chain, position] : *uses.find(*phi)) chain->setOperand(position, copy);
+  }
+}
+
+}  // namespace
+
+void workAroundSpirvCross(Function& function) {
+  IndexUses uses(function.module());
+  forEachInstruction(function, [&](Instruction* instruction) {
+    copyTransposeBeforeInsert(instruction);
+    addIndexUses(instruction, uses);
+  });
+  if (uses.size() == 0) return;
+  const auto flow = controlFlowOf(function);
+  for (Block* block : flow->blocks()) {
+    if (block->isLoopHeader()) assignIndicesLast(*flow, block, uses);
+  }
+}
+
+}  // namespace spvopt
