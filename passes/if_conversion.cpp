@@ -52,7 +52,7 @@ class IfConversion {
 
  private:
   /// Bounds the work on operations that cost nothing, which nested selections would each walk again.
-  static constexpr int kMostInstructions = 1024;
+  static constexpr int kMaxInstructions = 1024;
 
   /// Returns the block from which the arm enters the merge block, or null unless it is cheap straight-line code.
   const Block* followArm(Block* start) {
@@ -60,7 +60,7 @@ class IfConversion {
     for (Block* block = start; block != header_->merge(); block = block->terminator()->blockOperand(0)) {
       if (block->merge() || !block->terminator()->is(Op::Branch)) return nullptr;
       for (const Instruction* instruction : block->instructions()) {
-        if (++walked_ > kMostInstructions) return nullptr;
+        if (++walked_ > kMaxInstructions) return nullptr;
         if (instruction->isTerminator()) continue;
         budget_ -= target::costOf(*instruction);
         if (budget_ < 0 || !isSpeculatable(*instruction)) return nullptr;

@@ -38,8 +38,8 @@ void setCopyNumber(Settings& settings, std::string_view value) {
 }
 
 void setWorkgroupCapacity(Settings& settings, std::string_view kibibytes) {
-  constexpr uint32_t kMost = 1 << 16;
-  if (parseUnsigned(kibibytes) > kMost) throw Error("it is in KiB, and at most " + std::to_string(kMost));
+  constexpr uint32_t kMax = 1 << 16;
+  if (parseUnsigned(kibibytes) > kMax) throw Error("it is in KiB, and at most " + std::to_string(kMax));
   settings.passOptions.workgroupCopy.capacityBytes = uint64_t{parseUnsigned(kibibytes)} * 1024;
 }
 

@@ -12,7 +12,7 @@ namespace spvopt {
 namespace {
 
 /// Each round is linear, and real shaders settle in three or four. The limit keeps the rest linear too.
-constexpr int kMostRounds = 12;
+constexpr int kMaxRounds = 12;
 
 /// Runs passes on one function, and skips those that have nothing new to look at.
 class FunctionPasses {
@@ -75,7 +75,7 @@ void cleanUp(PassManager& manager, Function& function) {
   for (int round = 1;; ++round) {
     const std::uint64_t cfgVersion = function.cfgVersion();
     normalize(passes, function);
-    if (round == kMostRounds) return;
+    if (round == kMaxRounds) return;
     bool changed = optimizeMemory(passes);
     if (!function.hasOneBlock()) changed |= reshapeControlFlow(passes);
     if (!changed && cfgVersion == function.cfgVersion() && !trim(passes)) return;

@@ -12,8 +12,8 @@
 namespace spvopt {
 namespace {
 
-constexpr uint32_t kMostTypeDepth = 1024;
-constexpr uint64_t kMostTypeParts = uint64_t{1} << 20;
+constexpr uint32_t kMaxTypeDepth = 1024;
+constexpr uint64_t kMaxTypeParts = uint64_t{1} << 20;
 constexpr uint32_t kUniversalControlDepth = 1023;
 
 /// Measures each type from those that it is made of.
@@ -31,8 +31,8 @@ class TypeSizes {
     const auto describe = [&](const char* verb, uint64_t limit, const char* unit) {
       return "type %" + std::to_string(id) + verb + " the limit of " + std::to_string(limit) + unit;
     };
-    if (size.depth > kMostTypeDepth) return describe(" is nested beyond", kMostTypeDepth, " levels");
-    if (size.parts > kMostTypeParts) return describe(" exceeds", kMostTypeParts, " nested members");
+    if (size.depth > kMaxTypeDepth) return describe(" is nested beyond", kMaxTypeDepth, " levels");
+    if (size.parts > kMaxTypeParts) return describe(" exceeds", kMaxTypeParts, " nested members");
     return std::nullopt;
   }
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::uint64_t kInstructionsOfLoop = 16;
 /// Structs of structs can double in size with each declaration, and no loop helps there.
-constexpr std::uint64_t kMostInstructions = 1 << 16;
+constexpr std::uint64_t kMaxInstructions = 1 << 16;
 
 }  // namespace
 
@@ -30,7 +30,7 @@ CopyForms::Expansion CopyForms::expansionOf(const Type& aggregate) const {
   if (aggregate.isArray()) {
     const Expansion element = expansions_.get(aggregate.member());
     whole.instructions += aggregate.memberCount() * (1 + element.instructions);
-    whole.hasLoop = element.hasLoop || aggregate.memberCount() == 0 || whole.instructions > kLongestMemberwiseCopy;
+    whole.hasLoop = element.hasLoop || aggregate.memberCount() == 0 || whole.instructions > kMaxMemberwiseCopy;
     if (whole.hasLoop) whole.instructions = kInstructionsOfLoop + element.instructions;
   } else {
     for (const Instruction* type : aggregate.values()) {
@@ -39,14 +39,14 @@ CopyForms::Expansion CopyForms::expansionOf(const Type& aggregate) const {
       whole.hasLoop |= member.hasLoop;
     }
   }
-  whole.instructions = std::min(whole.instructions, kMostInstructions);
+  whole.instructions = std::min(whole.instructions, kMaxInstructions);
   return whole;
 }
 
 CopyForm CopyForms::operator[](const Type* type) const {
   if (type->containsLogicalPointer()) return CopyForm::Impossible;
   const Expansion expansion = expansions_.get(type);
-  if (expansion.instructions == kMostInstructions) return mayCopyLogically_ ? CopyForm::Logical : CopyForm::Impossible;
+  if (expansion.instructions == kMaxInstructions) return mayCopyLogically_ ? CopyForm::Logical : CopyForm::Impossible;
   if (copiesLogically_ && !type->hasUnknownSize()) return CopyForm::Logical;
   return expansion.hasLoop ? CopyForm::InLoops : CopyForm::ByMembers;
 }

@@ -17,7 +17,7 @@
 namespace spvopt::legalize {
 namespace {
 
-constexpr int kLongestSearch = 32;
+constexpr int kMaxSearchSteps = 32;
 
 /// The load stands right before the store, which is its only user.
 struct MemoryCopy {
@@ -32,9 +32,9 @@ struct MemoryCopy {
 Instruction* findImmediateStore(Instruction* load) {
   if (isVolatileAccess(*load)) return nullptr;
   Instruction* at = load->next();
-  for (int step = 0; at && step < kLongestSearch; ++step, at = at->next()) {
+  for (int step = 0; at && step < kMaxSearchSteps; ++step, at = at->next()) {
     if (at->is(Op::Store) && at->operand(1) == load) return isVolatileAccess(*at) ? nullptr : at;
-    if (mayWriteMemory(*at) || at->operandCount() > kLongestSearch) break;
+    if (mayWriteMemory(*at) || at->operandCount() > kMaxSearchSteps) break;
     if (std::ranges::count(at->operands(), Operand(load)) > 0) break;
   }
   return nullptr;
@@ -44,7 +44,7 @@ Instruction* findImmediateStore(Instruction* load) {
 bool canReloadAt(const Instruction* value, const Instruction* position) {
   if (!value->is(Op::Load) || isVolatileAccess(*value)) return false;
   const Instruction* at = position->previous();
-  for (int step = 0; at && at != value && !mayWriteMemory(*at) && step < kLongestSearch; ++step) at = at->previous();
+  for (int step = 0; at && at != value && !mayWriteMemory(*at) && step < kMaxSearchSteps; ++step) at = at->previous();
   return at == value;
 }
 

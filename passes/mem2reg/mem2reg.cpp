@@ -21,7 +21,7 @@ namespace spvopt {
 namespace {
 
 /// Each round takes linear time and removes one level of pointers to pointers, or of indices read from local arrays.
-constexpr int kMostRounds = 16;
+constexpr int kMaxRounds = 16;
 
 bool hasConstantIndices(const Instruction& chain) {
   for (const Instruction* index : chain.values(1)) {
@@ -67,7 +67,7 @@ Round promoteOnce(Function& function) {
 
 bool mem2reg(Function& function, PassContext& /*context*/) {
   bool changed = false;
-  for (int i = 0; i < kMostRounds; ++i) {
+  for (int i = 0; i < kMaxRounds; ++i) {
     const Round round = promoteOnce(function);
     changed |= round.promoted;
     if (round.movedHandles) {

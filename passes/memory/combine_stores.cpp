@@ -17,15 +17,15 @@
 namespace spvopt {
 namespace {
 
-constexpr std::uint32_t kMostMembers = 4;
+constexpr std::uint32_t kMaxMembers = 4;
 /// Each access is checked against all open runs, so their number must be bounded.
-constexpr std::size_t kMostOpenRuns = 4;
+constexpr std::size_t kMaxOpenRuns = 4;
 
 /// A series of stores to the members of one composite, which nothing else has read or written since the first.
 struct Run {
   PointerPath whole;
   Type* type;
-  std::array<Instruction*, kMostMembers> stores{};
+  std::array<Instruction*, kMaxMembers> stores{};
 };
 
 class StoreCombining {
@@ -64,13 +64,13 @@ class StoreCombining {
     if (!member || !isPlainAccess(*store) || isNonUniform(*store)) return false;
     const PointerPath whole = path.prefix(path.indices().size() - 1);
     Type* type = typeAt(path.root()->type()->pointee(), whole.indices());
-    if (type->isStruct() || *member >= type->memberCount() || type->memberCount() > kMostMembers) return false;
+    if (type->isStruct() || *member >= type->memberCount() || type->memberCount() > kMaxMembers) return false;
     if (!mayStoreWhole(function_, whole, *type)) return false;
 
     endRunsTouchedBy(*store, &whole);
     auto run = std::ranges::find_if(runs_, [&](const Run& open) { return isRunOf(open, whole); });
     if (run == runs_.end()) {
-      if (runs_.size() == kMostOpenRuns) runs_.erase(runs_.begin());
+      if (runs_.size() == kMaxOpenRuns) runs_.erase(runs_.begin());
       run = runs_.insert(runs_.end(), {whole, type});
     }
     run->stores[*member] = store;

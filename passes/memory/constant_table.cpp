@@ -27,8 +27,8 @@ std::optional<Contents> findContents(const LocalAggregate& local) {
     const PointerPath path(store->operand(0));
     const std::optional<Members> place = constantMembers(local.type(), path.indices());
     // A constant of more members would not fit in one instruction.
-    constexpr std::uint32_t kMostScalars = 0xFFF0;
-    if (!place || (!place->empty() && local.type()->scalarCount() > kMostScalars)) return std::nullopt;
+    constexpr std::uint32_t kMaxScalars = 0xFFF0;
+    if (!place || (!place->empty() && local.type()->scalarCount() > kMaxScalars)) return std::nullopt;
     const auto [entry, isNew] = contents.emplace(*place, value);
     if (entry->second != value) return std::nullopt;
     if (isNew) filled += value->type()->scalarCount();

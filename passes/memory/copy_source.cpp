@@ -11,7 +11,7 @@ namespace spvopt {
 namespace {
 
 /// The trace of one store visits at most this many values.
-constexpr std::size_t kMostSteps = 1024;
+constexpr std::size_t kMaxSteps = 1024;
 
 using Members = std::vector<std::uint32_t>;
 
@@ -28,7 +28,7 @@ class SourceTracer {
     for (std::size_t step = 0; !pending_.empty(); ++step) {
       Piece piece = std::move(pending_.back());
       pending_.pop_back();
-      if (step > kMostSteps || !stepBack(piece)) return false;
+      if (step > kMaxSteps || !stepBack(piece)) return false;
     }
     return true;
   }

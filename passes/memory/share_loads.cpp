@@ -101,10 +101,10 @@ class LoadSharing {
   }
 
   bool raiseToDominate(Group& group, const Block* block) const {
-    constexpr int kLongestClimb = 16;
+    constexpr int kMaxSteps = 16;
     Block* dominator = group.dominator;
     for (int step = 0; !flow_->dominates(dominator, block); ++step) {
-      if (step == kLongestClimb) return false;
+      if (step == kMaxSteps) return false;
       dominator = flow_->immediateDominator(dominator);
     }
     if (dominator != group.dominator && !canLoadEarly(group.whole, dominator)) return false;

@@ -20,10 +20,10 @@ namespace spvopt {
 namespace {
 
 /// A load or store of the whole aggregate becomes one for each member, so such an aggregate must be small.
-constexpr std::uint32_t kMostStructMembers = 64;
-constexpr std::uint32_t kMostArrayElements = 8;
+constexpr std::uint32_t kMaxStructMembers = 64;
+constexpr std::uint32_t kMaxArrayElements = 8;
 /// Each round splits one level.
-constexpr int kMostRounds = 8;
+constexpr int kMaxRounds = 8;
 
 bool accessesWhole(const LocalAggregate& local) {
   const auto isWhole = [&](const Instruction* access) { return access->operand(0) == local.variable; };
@@ -33,7 +33,7 @@ bool accessesWhole(const LocalAggregate& local) {
 bool isWorthSplitting(const LocalAggregate& local) {
   const Type& type = *local.type();
   if (!type.isAggregate() || (local.initializer() && !isConstant(local.initializer()))) return false;
-  if (accessesWhole(local) && type.memberCount() > (type.isStruct() ? kMostStructMembers : kMostArrayElements)) {
+  if (accessesWhole(local) && type.memberCount() > (type.isStruct() ? kMaxStructMembers : kMaxArrayElements)) {
     return false;
   }
   std::map<std::uint64_t, bool> isIndexedDynamically;
@@ -150,7 +150,7 @@ class Splitter {
 
 bool splitAggregates(Function& function, PassContext& /*context*/) {
   bool changed = false;
-  for (int round = 0; round < kMostRounds; ++round) {
+  for (int round = 0; round < kMaxRounds; ++round) {
     bool split = false;
     for (const LocalAggregate& local : gatherLocalAggregates(function, changed)) {
       if (!isWorthSplitting(local)) continue;

@@ -10,9 +10,9 @@ namespace spvopt {
 namespace {
 
 // These limits keep the cost of each path constant, and the duplicated code small.
-constexpr int kMostValuesInBlock = 64;
-constexpr std::uint32_t kMostPredecessors = 64;
-constexpr int kMostCopies = 4;
+constexpr int kMaxValuesInBlock = 64;
+constexpr std::uint32_t kMaxPredecessors = 64;
+constexpr int kMaxCopies = 4;
 
 }  // namespace
 
@@ -32,13 +32,13 @@ Instruction* KnownPath::evaluate(Folder& folder, const Instruction& instruction)
 
 bool KnownPath::advance(Folder& folder) {
   const Block* block = end();
-  if (blocks_.size() == kMostBlocks || std::count(blocks_.begin(), blocks_.end(), block) > 1) return false;
+  if (blocks_.size() == kMaxBlocks || std::count(blocks_.begin(), blocks_.end(), block) > 1) return false;
   const Block* previous = blocks_[blocks_.size() - 2];
   int values = 0;
   // The phis of a block are a parallel copy: all read their inputs before any is assigned.
   std::vector<Binding> entering;
   for (const Instruction* phi : block->phis()) {
-    if (++values > kMostValuesInBlock || phi->operandCount() > 2 * kMostPredecessors) return false;
+    if (++values > kMaxValuesInBlock || phi->operandCount() > 2 * kMaxPredecessors) return false;
     Instruction* value = phi == assumed_.first ? assumed_.second : lookUp(constants_, incomingValue(*phi, previous));
     if (isConstant(value)) entering.emplace_back(phi, value);
   }
@@ -46,16 +46,16 @@ bool KnownPath::advance(Folder& folder) {
 
   const Instruction* branch = block->terminator();
   for (const Instruction* at = block->firstNonPhi(); at != branch; at = at->next()) {
-    if (++values > kMostValuesInBlock || !isSpeculatable(*at)) return false;
+    if (++values > kMaxValuesInBlock || !isSpeculatable(*at)) return false;
     if (Instruction* constant = evaluate(folder, *at)) {
       constants_.emplace_back(at, constant);
-    } else if (++copies_ > kMostCopies) {
+    } else if (++copies_ > kMaxCopies) {
       return false;
     }
   }
 
   Block* next = branch->is(Op::Branch) ? branch->blockOperand(0) : nullptr;
-  if (branch->is(Op::BranchConditional, Op::Switch) && branch->operandCount() <= 4 * kMostPredecessors) {
+  if (branch->is(Op::BranchConditional, Op::Switch) && branch->operandCount() <= 4 * kMaxPredecessors) {
     next = takenTarget(*branch, lookUp(constants_, branch->operand(0)));
     skipsChoice_ |= next && !isConstant(branch->operand(0));
   }

@@ -36,9 +36,9 @@ class KnownPath {
   Instruction* evaluate(Folder& folder, const Instruction& instruction) const;
 
   /// This limit keeps the cost of a path constant.
-  static constexpr std::size_t kMostBlocks = 33;
+  static constexpr std::size_t kMaxBlocks = 33;
 
-  InplaceVector<Block*, kMostBlocks> blocks_;
+  InplaceVector<Block*, kMaxBlocks> blocks_;
   std::vector<Binding> constants_;
   Binding assumed_;
   int copies_ = 0;

@@ -28,7 +28,7 @@
 namespace spvopt {
 namespace {
 
-constexpr std::size_t kLongestSearch = 48;
+constexpr std::size_t kMaxSearchSteps = 48;
 
 bool hasConstantInput(const Block& block) {
   for (const Instruction* phi : block.phis()) {
@@ -150,7 +150,7 @@ class JumpThreading {
       if (seen[i] == loop) continue;
       for (const Block* before : flow_->predecessors(seen[i])) {
         if (!flow_->isReachable(before) || std::find(seen.begin(), seen.end(), before) != seen.end()) continue;
-        if (seen.size() == kLongestSearch) return false;
+        if (seen.size() == kMaxSearchSteps) return false;
         seen.push_back(before);
       }
     }

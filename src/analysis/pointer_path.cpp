@@ -17,7 +17,7 @@ PointerPath::PointerPath(Instruction* pointer) : pointer_(pointer), root_(pointe
   for (; length < kMaxChainDepth && derivesPointer(*root_); root_ = root_->operand(0)) chains[length++] = root_;
   while (length > 0) {
     for (Instruction* index : chains[--length]->values(1)) {
-      if (count_ == kMostIndices) {
+      if (count_ == kMaxIndices) {
         isExact_ = false;
         return;
       }

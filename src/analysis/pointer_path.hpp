@@ -32,11 +32,11 @@ class PointerPath {
   bool contains(const PointerPath& inner) const;
 
  private:
-  static constexpr std::size_t kMostIndices = 10;
+  static constexpr std::size_t kMaxIndices = 10;
 
   Instruction* pointer_;
   Instruction* root_;
-  std::array<Instruction*, kMostIndices> indices_{};
+  std::array<Instruction*, kMaxIndices> indices_{};
   std::uint8_t count_ = 0;
   bool isExact_ = true;
 };

@@ -8,7 +8,7 @@ namespace {
 
 /// Reads a size from three literals or three constants.
 std::optional<WorkgroupSize> readSize(Operands operands) {
-  constexpr std::uint64_t kMostInvocations = 1 << 20;
+  constexpr std::uint64_t kMaxInvocations = 1 << 20;
   if (operands.size() != 3) return std::nullopt;
   WorkgroupSize size;
   std::uint64_t invocations = 1;
@@ -16,7 +16,7 @@ std::optional<WorkgroupSize> readSize(Operands operands) {
     const Operand& operand = operands[axis];
     size.axes[axis] = operand.isLiteral() ? operand.word() : constantBits(operand.value()).value_or(0);
     invocations *= size.axes[axis];
-    if (invocations == 0 || invocations > kMostInvocations) return std::nullopt;
+    if (invocations == 0 || invocations > kMaxInvocations) return std::nullopt;
   }
   return size;
 }

@@ -5,7 +5,7 @@
 namespace spvopt {
 namespace {
 
-constexpr std::uint32_t kMostVectorLanes = 0xFFFF;
+constexpr std::uint32_t kMaxVectorLanes = 0xFFFF;
 /// Older headers lack the name OpTypeTensorARM.
 constexpr Op kTypeTensor{4163};
 
@@ -27,7 +27,7 @@ bool needsBlock(const Instruction& global) {
 
 void checkTypeLimits(const Instruction& type) {
   if (type.is(Op::TypeInt, Op::TypeFloat) && type.literal(0) == 0) type.fail("has no bits");
-  if (type.is(Op::TypeVector, Op::TypeMatrix) && (type.literal(1) == 0 || type.literal(1) > kMostVectorLanes)) {
+  if (type.is(Op::TypeVector, Op::TypeMatrix) && (type.literal(1) == 0 || type.literal(1) > kMaxVectorLanes)) {
     type.fail("has an impossible number of components");
   }
   if (type.is(Op::TypeVector) && !type.typeOperand(0)->isScalar() && !type.typeOperand(0)->isAnyPointer()) {

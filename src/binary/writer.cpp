@@ -16,7 +16,7 @@ constexpr std::uint32_t kUniversalIdBound = 0x3FFFFF;
 constexpr std::size_t kUsualPreambleWords = 256;
 constexpr std::size_t kUsualWords = 1024;
 constexpr std::size_t kUsualAnnotations = 64;
-constexpr std::size_t kMostWords = 0xFFFF;
+constexpr std::size_t kMaxWords = 0xFFFF;
 
 class Writer {
  public:
@@ -77,7 +77,7 @@ class Writer {
     for (const Operand& operand : operands)
       words_.push_back(operand.isLiteral() ? operand.word() : idOf(operand.value()));
     const std::size_t count = words_.size() - start;
-    if (count > kMostWords) {
+    if (count > kMaxWords) {
       throw MalformedModule(std::string(opName(static_cast<Op>(words_[start]))) + " has more than 65535 words");
     }
     words_[start] |= static_cast<std::uint32_t>(count) << 16;

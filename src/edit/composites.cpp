@@ -5,8 +5,8 @@
 namespace spvopt {
 
 Instruction* skipInserts(Instruction* composite, std::uint32_t member) {
-  constexpr int kMostInserts = 32;
-  for (int step = 0; step < kMostInserts && composite->is(Op::CompositeInsert) && composite->literal(2) != member;
+  constexpr int kMaxInserts = 32;
+  for (int step = 0; step < kMaxInserts && composite->is(Op::CompositeInsert) && composite->literal(2) != member;
        ++step) {
     composite = composite->operand(1);
   }

@@ -6,10 +6,10 @@ namespace spvopt {
 namespace {
 
 /// A smaller function fits in the cache however scattered it is.
-constexpr std::uint32_t kFewestInstructions = 1 << 16;
-constexpr std::uint32_t kSampleSize = kFewestInstructions / 4;
+constexpr std::uint32_t kMinInstructions = 1 << 16;
+constexpr std::uint32_t kSampleSize = kMinInstructions / 4;
 /// A hardware prefetcher covers steps of up to this many bytes.
-constexpr std::uintptr_t kLongestStep = 256;
+constexpr std::uintptr_t kMaxDistance = 256;
 
 bool isScattered(const Function& function) {
   std::uint32_t steps = 0;
@@ -18,7 +18,7 @@ bool isScattered(const Function& function) {
   for (const Block* block : function.blocks()) {
     for (const Instruction* instruction : block->allInstructions()) {
       const auto address = reinterpret_cast<std::uintptr_t>(instruction);
-      jumps += address - std::exchange(last, address) > kLongestStep ? 1 : 0;
+      jumps += address - std::exchange(last, address) > kMaxDistance ? 1 : 0;
       if (++steps == kSampleSize) return jumps > steps / 8;
     }
   }
@@ -28,7 +28,7 @@ bool isScattered(const Function& function) {
 }  // namespace
 
 void defragment(Function& function) {
-  if (function.instructionCount() >= kFewestInstructions && isScattered(function)) function.module().relocate(function);
+  if (function.instructionCount() >= kMinInstructions && isScattered(function)) function.module().relocate(function);
 }
 
 }  // namespace spvopt

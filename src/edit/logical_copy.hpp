@@ -16,9 +16,9 @@ Type* withoutLayout(Module& module, Type* type);
 /// Whether the types are the same, or aggregates that OpCopyLogical can convert between.
 bool matchLogically(const Type* a, const Type* b);
 /// A member-by-member copy of more than about this many instructions should take another form.
-constexpr std::uint32_t kLongestMemberwiseCopy = 64;
+constexpr std::uint32_t kMaxMemberwiseCopy = 64;
 inline bool isSmallToCopy(const Type& type) {
-  return type.scalarCount() <= kLongestMemberwiseCopy && !type.hasUnknownSize() && type.allowsPhi();
+  return type.scalarCount() <= kMaxMemberwiseCopy && !type.hasUnknownSize() && type.allowsPhi();
 }
 /// Converts `value` to a logically matching `type` with extracts and constructs. All array lengths must be known.
 Instruction* copyByMembers(Builder& builder, Instruction* value, Type* type);

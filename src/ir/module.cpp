@@ -83,8 +83,8 @@ class Module::Interner {
 Module::Module() : locations_(1), interner_(std::make_unique<Interner>()) {
   constexpr std::size_t kUsualGlobals = 128;
   sections_[static_cast<int>(Section::Globals)].reserve(kUsualGlobals);
-  constexpr std::size_t kMostSpareTables = 64;
-  spareTables_.reserve(kMostSpareTables);
+  constexpr std::size_t kMaxSpareTables = 64;
+  spareTables_.reserve(kMaxSpareTables);
   noType_.type_ = &noType_;
   noType_.arena_ = &arena_;
   noType_.flags_ = Instruction::kIsType | Instruction::kIsGlobal;

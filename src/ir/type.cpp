@@ -9,7 +9,7 @@
 namespace spvopt {
 namespace {
 
-constexpr std::uint64_t kLargestCount = 0xFFFFFFFF;
+constexpr std::uint64_t kMaxCount = 0xFFFFFFFF;
 
 bool isHomogeneous(const Type& type) {
   return type.is(Op::TypeVector, Op::TypeMatrix, Op::TypeArray, Op::TypeRuntimeArray, Op::TypeVectorIdEXT,
@@ -19,7 +19,7 @@ bool isHomogeneous(const Type& type) {
 std::uint32_t knownLength(const Type& type) {
   if (type.isVector() || type.isMatrix()) return type.literal(1);
   const std::uint64_t length = type.isArray() ? constantIndex(type.operand(1)).value_or(0) : 0;
-  return length <= kLargestCount ? static_cast<std::uint32_t>(length) : 0;
+  return length <= kMaxCount ? static_cast<std::uint32_t>(length) : 0;
 }
 
 bool isStorageOnly(const Type& type, const Module& module) {
@@ -71,7 +71,7 @@ bool Type::computeFacts(const Module& module) {
   } else {
     facts_ = kNotNumber | (is(Op::TypeVoid, Op::TypeTensorLayoutNV, Op::TypeTensorViewNV) ? 0 : kOpaque);
   }
-  scalarCount_ = static_cast<std::uint32_t>(std::min(scalars, kLargestCount));
+  scalarCount_ = static_cast<std::uint32_t>(std::min(scalars, kMaxCount));
   holdsStandardNumbers_ = isVector() || isMatrix() ? member()->holdsStandardNumbers_ : isStandardScalar(*this);
   if (!isAnyPointer()) addDecorationFacts();
   return before != std::tie(facts_, memberCount_, scalarCount_);
