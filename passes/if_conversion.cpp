@@ -6,11 +6,11 @@
 //   if (c) x = a + 1; else x = b;     =>     x = c ? a + 1 : b;
 
 #include "analysis/control_flow.hpp"
+#include "analysis/target.hpp"
 #include "edit/builder.hpp"
 #include "edit/cfg_edit.hpp"
 #include "ir/effects.hpp"
 #include "passes/passes.hpp"
-#include "analysis/target.hpp"
 
 namespace spvopt {
 namespace {
@@ -21,7 +21,8 @@ constexpr int kBudgetIfFlatten = 256;
 class IfConversion {
  public:
   explicit IfConversion(Block* header)
-      : header_(header), budget_(hasBit(header->control(), SelectionControl::Flatten) ? kBudgetIfFlatten : target::kBranchCost) {}
+      : header_(header),
+        budget_(hasBit(header->control(), SelectionControl::Flatten) ? kBudgetIfFlatten : target::kBranchCost) {}
 
   bool run() {
     Instruction* branch = header_->terminator();

@@ -9,16 +9,15 @@
 #include "analysis/all_instructions.hpp"
 #include "analysis/memory_effect.hpp"
 #include "analysis/pointer_path.hpp"
+#include "analysis/target.hpp"
 #include "edit/builder.hpp"
 #include "edit/ssa_values.hpp"
 #include "ir/constants.hpp"
 #include "ir/side_table.hpp"
 #include "passes/passes.hpp"
-#include "analysis/target.hpp"
 
 namespace spvopt {
 namespace {
-
 
 struct UseCounts {
   std::uint32_t uses = 0;

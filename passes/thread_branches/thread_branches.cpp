@@ -95,7 +95,8 @@ class JumpThreading {
     }
     // If the other edges went past such a join, the convergent code would still be left with only the break.
     std::erase_if(paths, [&](const KnownPath& path) {
-      return !leavesLoop(path) && std::ranges::any_of(path.skipped(), [&](const Block* block) { return mustReconverge[block]; });
+      return !leavesLoop(path) &&
+             std::ranges::any_of(path.skipped(), [&](const Block* block) { return mustReconverge[block]; });
     });
     if (!mayApply(paths)) return false;
     for (const KnownPath& path : paths) threadEdge(path);

@@ -75,7 +75,8 @@ Instruction* copyByMembers(Builder& builder, Instruction* value, Type* type) {
 
 Instruction* copyLogical(Builder& builder, Instruction* value, Type* type) {
   if (value->type() == type) return value;
-  if (isSmallToCopy(*type) || builder.module().header.version < spirvVersion(1, 4)) return copyByMembers(builder, value, type);
+  if (isSmallToCopy(*type) || builder.module().header.version < spirvVersion(1, 4))
+    return copyByMembers(builder, value, type);
   return builder.emit(Op::CopyLogical, type, {value});
 }
 

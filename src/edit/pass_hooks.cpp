@@ -6,9 +6,9 @@
 #include "analysis/control_flow.hpp"
 #include "edit/cfg_edit.hpp"
 #include "edit/debug_info.hpp"
+#include "edit/spirv_cross_workarounds.hpp"
 #include "ir/constants.hpp"
 #include "ir/types.hpp"
-#include "edit/spirv_cross_workarounds.hpp"
 
 namespace spvopt {
 namespace {

@@ -37,8 +37,8 @@ void assignIndicesLast(const ControlFlow& flow, Block* header, const IndexUses& 
   for (Instruction* phi : header->phis()) {
     if (uses.contains(phi)) indices.push_back(phi);
   }
-  const auto firstCounter =
-      std::stable_partition(indices.begin(), indices.end(), [&](const Instruction* phi) { return !counters.contains(phi); });
+  const auto firstCounter = std::stable_partition(indices.begin(), indices.end(),
+                                                  [&](const Instruction* phi) { return !counters.contains(phi); });
   Instruction* body = header->firstNonPhi();
   // Debug instructions may stand between the phis and the body.
   for (Instruction* phi : indices) {

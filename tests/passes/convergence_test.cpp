@@ -147,7 +147,8 @@ TEST_CASE("invocations still meet again between a convergent operation and a bre
     return flow->predecessors(next).size() == 1 || next == flow->enclosingLoop(instruction.block())->merge();
   };
   const Placement placement = placementAfterOptimizing(
-      "for (uint u = 0;; ++u) { bool done = false; if (u == mine) { r = subgroupAdd(1u); done = true; } if (done) break; }",
+      "for (uint u = 0;; ++u) { bool done = false; if (u == mine) { r = subgroupAdd(1u); done = true; } if (done) "
+      "break; }",
       hasOnlyBreakAhead);
   CHECK(placement.inLoop + placement.elsewhere == 0);
 }

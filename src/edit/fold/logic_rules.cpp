@@ -17,8 +17,10 @@ Instruction* decide(const Site& site, Comparison comparison, unsigned possible) 
 Instruction* compareAs(const Site& site, Comparison comparison, Pair operands) {
   if (Instruction* decided = decide(site, comparison, comparison.allOutcomes())) return decided;
   // naga reads each float comparison as the operator of C, of which only != holds for NaN.
-  const bool isInequality = (comparison.outcomes & ~Comparison::kUnordered) == (Comparison::kLess | Comparison::kGreater);
-  if (comparison.domain == Domain::Float && isInequality != ((comparison.outcomes & Comparison::kUnordered) != 0)) return nullptr;
+  const bool isInequality =
+      (comparison.outcomes & ~Comparison::kUnordered) == (Comparison::kLess | Comparison::kGreater);
+  if (comparison.domain == Domain::Float && isInequality != ((comparison.outcomes & Comparison::kUnordered) != 0))
+    return nullptr;
   const std::optional<Op> op = comparison.op();
   return op ? site.become(*op, {operands.left, operands.right}) : nullptr;
 }
