@@ -31,7 +31,6 @@ void removeRepeatedDecorations(Module& module, Instruction* target) {
 }
 
 void dissolveDecorationGroups(Module& module) {
-  if (module.section(Section::Groups).empty()) return;
   for (Instruction* instruction : module.section(Section::Groups)) {
     instruction->erase();
     if (instruction->is(Op::DecorationGroup)) continue;
@@ -48,8 +47,16 @@ void dissolveDecorationGroups(Module& module) {
   }
   forEachInstruction(module, [&](Instruction* instruction) {
     if (instruction->isDecorated()) removeRepeatedDecorations(module, instruction);
-    if (instruction->isType()) instruction->asType()->computeFacts(module);
   });
+}
+
+/// While it is read, a type knows neither the decorations of its groups nor the members that are declared forward.
+void completeTypeFacts(Module& module, bool hadGroups) {
+  bool isStale = hadGroups;
+  for (Instruction* global : module.globals()) {
+    isStale |= global->is(Op::TypeForwardPointer);
+    if (isStale && global->isType()) global->asType()->computeFacts(module);
+  }
 }
 
 /// Replaces a constant, an OpUndef or a type with the interned instruction that equals it.
@@ -112,7 +119,9 @@ void unsignNegativeIndices(Module& module, Instruction* chain) {
 }  // namespace
 
 void prepareForPasses(Module& module) {
-  dissolveDecorationGroups(module);
+  const bool hasGroups = !module.section(Section::Groups).empty();
+  if (hasGroups) dissolveDecorationGroups(module);
+  completeTypeFacts(module, hasGroups);
   mergeEqualGlobals(module);
   for (const Function* function : module.functions()) {
     for (const Block* block : function->blocks()) {

@@ -49,19 +49,17 @@ std::string Type::memberName(std::uint32_t member) const {
 bool Type::computeFacts(const Module& module) {
   const std::tuple before(facts_, memberCount_, scalarCount_);
   facts_ = 0;
-  // A pointer that is declared forward has no facts yet.
-  const auto factsOf = [](const Type* part) { return part->facts_ | (part->isAnyPointer() ? kNotNumber : 0); };
   std::uint64_t scalars = 1;
   if (isStruct()) {
     memberCount_ = operandCount();
     scalars = 0;
     for (std::uint32_t i = 0; i < memberCount_; ++i) {
-      facts_ |= factsOf(member(i));
+      facts_ |= member(i)->facts_;
       scalars += member(i)->scalarCount_;
     }
   } else if (isHomogeneous(*this)) {
     memberCount_ = knownLength(*this);
-    facts_ = factsOf(member()) | (memberCount_ == 0 ? kUnknownSize : 0) | (isArray() ? kArray : 0);
+    facts_ = member()->facts_ | (memberCount_ == 0 ? kUnknownSize : 0) | (isArray() ? kArray : 0);
     scalars = std::uint64_t{member()->scalarCount_} * std::max(memberCount_, 1U);
   } else if (isAnyPointer()) {
     const bool physical = module.hasPhysicalAddressing() || storageClass() == StorageClass::PhysicalStorageBuffer;
