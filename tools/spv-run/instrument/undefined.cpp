@@ -37,9 +37,9 @@ class Definer {
   Instruction* constantOf(Type* type) {
     const auto [entry, isNew] = constants_.try_emplace(type);
     if (!isNew) return entry->second;
-    if (isPlainData(module_, type) && type->scalarCount() <= kMaxScalars) {
+    if (type->isPlainData() && type->scalarCount() <= kMaxScalars) {
       entry->second = filledConstant(module_, type, [&](const Type& scalar) { return bitsOf(scalar); });
-    } else if (type->isArray() && isPlainData(module_, type->member())) {
+    } else if (type->isArray() && type->member()->isPlainData()) {
       entry->second = nullConstant(module_, type);
     }
     return entry->second;
