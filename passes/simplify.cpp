@@ -1,4 +1,5 @@
-// Folding, value numbering and branch folding in one walk down the dominator tree.
+// Constant folding, peephole rules, global value numbering (GVN) and branch folding in one walk down the dominator
+// tree. The GVN is the dominator-based one of Briggs, Cooper and Simpson, "Value Numbering" (1997).
 //
 // Each of these feeds the others, so running them as separate passes would take many rounds. Here an instruction is
 // folded with what is known of its operands, looked up among its equals, and a branch that it decides is known to be
@@ -10,8 +11,8 @@
 //   %d = OpIEqual %bool %b %c              OpBranch %same
 //   OpBranchConditional %d %same %other
 
-#include "analysis/known_conditions.hpp"
 #include "analysis/memory_effect.hpp"
+#include "analysis/value_ranges.hpp"
 #include "edit/branch_folding.hpp"
 #include "edit/fold/fold.hpp"
 #include "ir/bits.hpp"
@@ -49,7 +50,7 @@ bool haveEqualResults(const Instruction& a, const Instruction& b) {
          haveSameDecorations(a, b);
 }
 
-/// Its home follows from the youngest local operand, which was mostly defined just before.
+/// The key takes its home slot from the youngest local operand, so that neighbouring lookups share cache lines.
 OperationTable::Key keyOf(const Instruction& instruction) {
   const bool commutes = isCommutative(instruction);
   std::uint64_t hash = 0;
@@ -72,7 +73,8 @@ class Simplifier {
         flow_(controlFlowOf(function)),
         folder_(module_),
         values_(function.instructionCount() * 3 / 4),
-        conditions_(module_, *flow_),
+        indices_(function, std::nullopt),
+        ranges_(function, indices_),
         states_(function) {}
 
   bool run() {
@@ -88,7 +90,7 @@ class Simplifier {
   struct BlockState {
     bool isVisited = false;
     bool runs = false;
-    /// Where it is known to go, if only to one place.
+    /// The successor that the block is known to take, if any.
     const Block* onlyTarget = nullptr;
   };
 
@@ -103,7 +105,7 @@ class Simplifier {
   void visit(Block* block) {
     block_ = block;
     states_[block].runs = true;
-    conditions_.enter(block);
+    ranges_.enter(block);
     for (Instruction* instruction : block->instructions()) {
       if (instruction->is(Op::Phi)) {
         simplifyPhi(instruction);
@@ -130,7 +132,7 @@ class Simplifier {
 
   // Conditions.
 
-  /// What `value` comes to, where `known` tells the conditions.
+  /// Returns what `value` comes to, given the conditions that `known` decides.
   template <class Known>
   Instruction* refine(Instruction* value, Known known) {
     if (value->is(Op::Select)) {
@@ -141,11 +143,11 @@ class Simplifier {
   }
 
   void applyFacts(Instruction* user) {
-    if (conditions_.isEmpty()) return;
+    if (!ranges_.hasConditions()) return;
     for (const Operand& operand : user->operands()) {
       if (operand.isLiteral() || !(operand.value()->type()->isBool() || operand.value()->is(Op::Select))) continue;
       setOperand(user, &operand - user->operands().data(),
-                 refine(operand.value(), [&](const Instruction* c) { return conditions_.in(block_, c); }));
+                 refine(operand.value(), [&](const Instruction* c) { return ranges_.decideIn(block_, c); }));
     }
   }
 
@@ -173,7 +175,7 @@ class Simplifier {
       const Block* source = phi->blockOperand(i + 1);
       if (!mayTake(source, block)) continue;
       setOperand(phi, i,
-                 refine(phi->operand(i), [&](const Instruction* c) { return conditions_.onEdge(source, block, c); }));
+                 refine(phi->operand(i), [&](const Instruction* c) { return ranges_.decideOnEdge(source, block, c); }));
       Instruction* value = phi->operand(i);
       hasUndefined |= value->is(Op::Undef);
       if (value == phi || value->is(Op::Undef)) continue;
@@ -185,7 +187,7 @@ class Simplifier {
     if (!differ && common->block() != block && (!hasUndefined || flow_->isAvailable(common, block))) {
       return replace(phi, common);
     }
-    if (block == block_) number(phi);
+    if (block == block_) numberValue(phi);
   }
 
   // Other instructions.
@@ -200,14 +202,15 @@ class Simplifier {
       changed_ = true;
       if (result != instruction) return instruction->replaceWith(result);
     }
-    if (isMergeable(*instruction)) number(instruction);
+    if (isMergeable(*instruction)) numberValue(instruction);
   }
 
-  void number(Instruction* instruction) {
+  void numberValue(Instruction* instruction) {
     const auto isEqual = [&](const Instruction& other) { return haveEqualResults(other, *instruction); };
     Instruction*& earlier = values_.find(keyOf(*instruction), isEqual);
     const bool isLocal = instruction->is(Op::Phi) || isSameBlockOnly(*instruction);
-    // One that does not dominate this block dominates none that is still to come, and can be forgotten.
+    // An equal instruction that does not dominate this block dominates none that is still to come, and can be
+    // forgotten.
     if (earlier && earlier != instruction &&
         (isLocal ? earlier->block() == block_ : flow_->dominates(earlier->block(), block_))) {
       replace(instruction, earlier);
@@ -232,7 +235,8 @@ class Simplifier {
   std::shared_ptr<const ControlFlow> flow_;
   Folder folder_;
   OperationTable values_;
-  KnownConditions conditions_;
+  AffineIndices indices_;
+  ValueRanges ranges_;
   BlockMap<BlockState> states_;
   Block* block_ = nullptr;
   bool changed_ = false;

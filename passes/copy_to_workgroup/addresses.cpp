@@ -1,5 +1,7 @@
 #include "passes/copy_to_workgroup/addresses.hpp"
 
+#include <algorithm>
+
 #include "edit/cloner.hpp"
 #include "edit/strip_mine.hpp"
 #include "ir/constants.hpp"
@@ -31,10 +33,10 @@ class Sum {
 
 }  // namespace
 
-void Addresses::addCounters(const ControlFlow& flow, const Region& region) {
-  std::vector<Symbol> symbols = region.fixedSymbols();
-  for (const Region::Member& member : region.members) {
-    for (const Region::Step& step : member.steps) symbols.push_back(step.variable);
+void Addresses::addCounters(const ControlFlow& flow, const TileContents& contents) {
+  std::vector<Symbol> symbols = contents.fixedSymbols();
+  for (const TileContents::Member& member : contents.members) {
+    for (const AccessRegion::Step& step : member.steps) symbols.push_back(step.symbol);
   }
   for (const Symbol& symbol : symbols) {
     if (symbol.kind == Symbol::Iteration) addCounter(flow, symbol.value->asBlock());
@@ -63,14 +65,13 @@ Instruction* Addresses::valueOf(Builder& builder, const Symbol& symbol, Instruct
   return asUnsigned(builder, value->type()->isVector() ? builder.extract(value, symbol.lane) : value);
 }
 
-Instruction* Addresses::slotOf(const Tile& tile, const Region::Member& member) {
+Instruction* Addresses::slotOf(const Tile& tile, const TileContents::Member& member) {
   Builder builder(member.access->instruction);
   Sum slot(builder);
-  for (const Region::Step& step : member.steps) {
-    Instruction* value =
-        valueOf(builder, step.variable, step.variable.value ? step.variable.value->resolved() : nullptr);
+  for (const AccessRegion::Step& step : member.steps) {
+    Instruction* value = valueOf(builder, step.symbol, step.symbol.value ? step.symbol.value->resolved() : nullptr);
     // A device may forgive a stray index into a buffer, but not one into workgroup memory.
-    if (step.needsClamp) {
+    if (std::ranges::count(member.unboundedDimensions, step.dimension) > 0) {
       Instruction* last = u32Constant(builder.module(), step.maximum);
       value = builder.select(builder.compare(Op::ULessThan, value, last), value, last);
     }
@@ -78,14 +79,14 @@ Instruction* Addresses::slotOf(const Tile& tile, const Region::Member& member) {
   }
   std::int64_t start = 0;
   for (std::size_t i = 0; i < tile.pitches.size(); ++i) {
-    start += (member.start[i] - tile.region.dimensions[i].low) * tile.pitches[i];
+    start += (member.start[i] - tile.contents.region.dimensions[i].low) * tile.pitches[i];
   }
   slot.add(nullptr, start);
   return slot.total();
 }
 
 std::vector<Instruction*> Addresses::copyInputs(Instruction* position, const Tile& tile, Instruction* firstTrip) {
-  const Region& region = tile.region;
+  const TileContents& contents = tile.contents;
   Builder builder(position);
   Cloner cloner(*position->block()->function());
   const std::vector<Instruction*> copies = tile.rematerialization.emit(position);
@@ -102,18 +103,14 @@ std::vector<Instruction*> Addresses::copyInputs(Instruction* position, const Til
     return sum.total();
   };
 
-  std::vector<Instruction*> inputs{code_.localIndex(), cloner[region.model().root]};
-  for (std::size_t level = 0; level < region.levels.size(); ++level) {
-    IndexForm corner = region.levels[level].origin;
-    for (const Region::Dimension& dimension : region.dimensions) {
-      if (dimension.level == level) corner = corner + dimension.stride * dimension.low;
-    }
-    inputs.push_back(emit(corner));
-    if (!tile.slides || region.levels[level].advance.isZero()) continue;
-    Instruction* distance = builder.binary(Op::IMul, firstTrip, emit(region.levels[level].advance));
+  std::vector<Instruction*> inputs{code_.localIndex(), cloner[contents.model().root]};
+  for (std::size_t level = 0; level < contents.region.origins.size(); ++level) {
+    inputs.push_back(emit(contents.region.indexAt(level).base));
+    if (!tile.slides || contents.advances[level].isZero()) continue;
+    Instruction* distance = builder.binary(Op::IMul, firstTrip, emit(contents.advances[level]));
     inputs.back() = builder.binary(Op::IAdd, inputs.back(), distance);
   }
-  for (const Region::Dimension& dimension : region.dimensions) inputs.push_back(emit(dimension.stride));
+  for (const AccessRegion::Dimension& dimension : contents.region.dimensions) inputs.push_back(emit(dimension.stride));
   return inputs;
 }
 

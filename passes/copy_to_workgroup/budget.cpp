@@ -108,7 +108,7 @@ void Budget::add(ScopePlan& plan) {
   std::ranges::stable_sort(tiles, std::ranges::greater(), &Tile::slotCount);
   std::vector<bool> isTaken(arrays_.size() + tiles.size());
   for (Tile* tile : tiles) {
-    Type* element = tile->region.model().element;
+    Type* element = tile->contents.model().element;
     std::size_t longest = arrays_.size();
     for (std::size_t i = 0; i < arrays_.size(); ++i) {
       if (isTaken[i] || !matchLogically(arrays_[i].element, element)) continue;

@@ -42,8 +42,8 @@ struct BufferAccess {
   std::uint32_t scalarCount() const { return lane ? 1 : element->scalarCount(); }
 };
 
-/// In structured order. A buffer that is never stored to, and of whose vectors several components are loaded, has whole
-/// vectors for elements: one wide load then serves them all.
+/// Lists the accesses in structured order. A buffer that is never stored to, and of whose vectors several components
+/// are loaded, has whole vectors for elements: one wide load then serves them all.
 std::vector<BufferAccess> findBufferAccesses(const Function& function);
 
 }  // namespace spvopt::tiling

@@ -22,7 +22,7 @@ void makeWayForProbes(Function& function, std::span<const StagedScope> scopes) {
   std::vector<Block*> loops;
   for (const StagedScope& scope : scopes) {
     for (const StagedTile& staged : scope.tiles) {
-      for (const Region::Member& member : staged.tile->region.members) {
+      for (const TileContents::Member& member : staged.tile->contents.members) {
         std::ranges::copy(loopsInTheWay(*flow, member.access->instruction->block()), std::back_inserter(loops));
       }
     }
@@ -54,7 +54,7 @@ class CopyPointInserter {
  private:
   PlacedTile* place(const CopyScope& scope, const StagedTile& staged) {
     PlacedTile& placed = result_.tiles.emplace_back(PlacedTile{&staged});
-    for (const Region::Member& member : staged.tile->region.members)
+    for (const TileContents::Member& member : staged.tile->contents.members)
       placed.accesses.push_back(member.access->instruction);
     Instruction* last = placed.accesses.back();
     const Block* merge = scope.loop ? scope.loop->merge() : mergeAfter(*flow_, scope.first->block(), last->block());

@@ -9,7 +9,7 @@
 //                                        for (i = 0; i < 16 && t + i < k; ++i) sum += tileA[y][i] * tileB[i][x];
 //                                      }
 //
-// The planner looks at each loop and each straight run of code: the footprint of each access, the regions that these
+// The planner looks at each loop and each straight run of code: the region of each access, the boxes that these
 // unite into, and the tile that fits the budget and pays. Only then does the rewrite change anything. It keeps its
 // state in local variables, which the pipeline's next mem2reg promotes.
 

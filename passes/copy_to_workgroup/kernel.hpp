@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/affine.hpp"
 #include "analysis/memory_order.hpp"
 #include "analysis/uniformity.hpp"
+#include "analysis/value_ranges.hpp"
 #include "edit/rematerialization.hpp"
 #include "passes/copy_to_workgroup/buffer_access.hpp"
 
@@ -57,6 +57,7 @@ class Kernel {
   InstructionSet stableLoads;
   const Uniformity uniformity;
   AffineIndices affine;
+  ValueRanges ranges{function, affine};
 
  private:
   static bool holdsAny(const std::vector<Time>& times, Interval interval);

@@ -10,42 +10,18 @@
 namespace spvopt::tiling {
 namespace {
 
-/// Whether no two slots stand for one element, as they may in a region that is only read.
-bool isInjective(const Region& region) {
-  constexpr std::int64_t kLongestSpan = std::int64_t{1} << 31;
-  std::vector<std::int64_t> spans(region.levels.size());
-  for (auto dimension = region.dimensions.rbegin(); dimension != region.dimensions.rend(); ++dimension) {
-    if (dimension->extent() == 1) continue;
-    std::int64_t& span = spans[dimension->level];
-    const std::int64_t stride = dimension->stride.asConstant().value_or(0);
-    if (stride <= span || dimension->extent() > kLongestSpan) return false;
-    span += stride * (dimension->extent() - 1);
-    if (span >= kLongestSpan) return false;
-  }
-  return true;
-}
-
-/// Whether the box, moved by `distance` at `level`, is clear of where it was.
-bool movesOffItself(const Region& region, std::size_t level, std::int64_t distance) {
-  for (const Region::Dimension& dimension : region.dimensions) {
-    const std::int64_t stride = dimension.stride.asConstant().value_or(0);
-    if (dimension.level == level && dimension.extent() > 1 && stride <= distance) {
-      return distance >= stride * dimension.extent();
-    }
-  }
-  return distance > 0;
-}
-
 /// Whether the box depends on the workgroup, and neighbours along each such axis have boxes apart.
-bool isOwnedByWorkgroup(const Region& region) {
+bool isOwnedByWorkgroup(const AccessRegion& region) {
   bool dependsOnWorkgroup = false;
   for (std::uint32_t axis = 0; axis < 3; ++axis) {
     bool moves = false;
     bool movesClear = false;
-    for (std::size_t level = 0; level < region.levels.size(); ++level) {
-      const IndexForm distance = region.levels[level].origin.factorOf({Symbol::WorkgroupId, axis});
-      moves |= !distance.isZero();
-      movesClear |= movesOffItself(region, level, std::abs(distance.asConstant().value_or(0)));
+    for (std::size_t level = 0; level < region.origins.size(); ++level) {
+      const Symbol workgroup{Symbol::WorkgroupId, axis};
+      std::vector<BoundedTerm> terms = region.indexAt(level).terms;
+      terms.push_back({workgroup, region.origins[level].factorOf(workgroup), 1});
+      moves |= !terms.back().coefficient.isZero();
+      movesClear |= isInjective(terms);
     }
     if (moves && !movesClear) return false;
     dependsOnWorkgroup |= moves;
@@ -54,13 +30,13 @@ bool isOwnedByWorkgroup(const Region& region) {
 }
 
 /// Whether each invocation touches a few elements that loop counters pick.
-bool suitsRegisters(const Region& region) {
+bool suitsRegisters(const TileContents& contents) {
   constexpr double kMostRegisters = 16;
-  return std::ranges::all_of(region.members, [](const Region::Member& member) {
+  return std::ranges::all_of(contents.members, [](const TileContents::Member& member) {
     double elements = 1;
-    for (const Region::Step& step : member.steps) {
-      if (step.variable.kind == Symbol::Value) return false;
-      if (step.variable.kind == Symbol::Iteration) elements *= step.maximum + 1.0;
+    for (const AccessRegion::Step& step : member.steps) {
+      if (step.symbol.kind == Symbol::Value) return false;
+      if (step.symbol.kind == Symbol::Iteration) elements *= step.maximum + 1.0;
     }
     return elements <= kMostRegisters;
   });
@@ -87,30 +63,30 @@ const char* whyNotCopy(const Kernel& kernel, const CopyScope& scope, const Buffe
   return nullptr;
 }
 
-const char* whyNotCopyIn(const Kernel& kernel, const CopyScope& scope, const Region& region) {
+const char* whyNotCopyIn(const Kernel& kernel, const CopyScope& scope, const TileContents& contents) {
   Interval interval = scope.interval;
   // A run ends, for this region, with its last load.
   if (!scope.loop && !kernel.flow->enclosingLoop(scope.first->block())) {
-    interval.last = kernel.order.timeOf(region.members.back().access->instruction);
+    interval.last = kernel.order.timeOf(contents.members.back().access->instruction);
   }
-  if (kernel.order.mayWrite(region.model().root, kernel.order.withUnorderedPast(scope.first, interval))) {
+  if (kernel.order.mayWrite(contents.model().root, kernel.order.withUnorderedPast(scope.first, interval))) {
     return "it may be written in the scope, or before it with no buffer barrier between";
   }
   return nullptr;
 }
 
-const char* whyNotCopyBack(const Kernel& kernel, const CopyScope& scope, const Region& region) {
-  const BufferAccess& model = region.model();
+const char* whyNotCopyBack(const Kernel& kernel, const CopyScope& scope, const TileContents& contents) {
+  const BufferAccess& model = contents.model();
   if (model.isPhysical()) return "it is written through a physical pointer";
   if (!kernel.flow->isReachable(scope.loop->merge())) return "it is written in a loop that only ends by returning";
   // Another invocation makes the store, later, and nothing orders that with other accesses.
   const Interval unordered{kernel.order.withUnorderedPast(scope.first, scope.interval).first};
-  if (kernel.order.countAccesses(model.root, unordered) != region.members.size()) {
+  if (kernel.order.countAccesses(model.root, unordered) != contents.members.size()) {
     return "it is written, and also accessed outside this region";
   }
-  if (!isInjective(region)) return "it is written, and its rows may overlap";
-  if (!isOwnedByWorkgroup(region)) return "other workgroups may be writing it";
-  return suitsRegisters(region) ? "registers would serve it better" : nullptr;
+  if (!contents.region.isInjective()) return "it is written, and its rows may overlap";
+  if (!isOwnedByWorkgroup(contents.region)) return "other workgroups may be writing it";
+  return suitsRegisters(contents) ? "registers would serve it better" : nullptr;
 }
 
 const char* whyNotLockstep(const Kernel& kernel, const CopyScope& scope) {

@@ -1,21 +1,21 @@
 #pragma once
 
-// Each of these returns the reason against a copy, as a remark gives it, or null.
+// Each of these returns the reason as a remark gives it, or null if there is none.
 
-#include "passes/copy_to_workgroup/region.hpp"
+#include "passes/copy_to_workgroup/tile_contents.hpp"
 
 namespace spvopt::tiling {
 
-/// Whatever its region is.
+/// Returns why this access cannot be served by a tile at all, before any region is computed.
 const char* whyNotCopy(const Kernel& kernel, const CopyScope& scope, const BufferAccess& access);
 
-/// Of a region that the scope only reads.
-const char* whyNotCopyIn(const Kernel& kernel, const CopyScope& scope, const Region& region);
+/// Returns why a region that the scope only reads cannot be copied in.
+const char* whyNotCopyIn(const Kernel& kernel, const CopyScope& scope, const TileContents& contents);
 
-/// Of a region that the scope writes.
-const char* whyNotCopyBack(const Kernel& kernel, const CopyScope& scope, const Region& region);
+/// Returns why a region that the scope writes cannot be copied back.
+const char* whyNotCopyBack(const Kernel& kernel, const CopyScope& scope, const TileContents& contents);
 
-/// Against making all invocations pass through the scope together.
+/// Returns why the invocations cannot be made to pass through the scope together.
 const char* whyNotLockstep(const Kernel& kernel, const CopyScope& scope);
 
 }  // namespace spvopt::tiling

@@ -2,15 +2,15 @@
 
 // What the planner hands to the rewrite.
 
-#include "passes/copy_to_workgroup/region.hpp"
+#include "passes/copy_to_workgroup/tile_contents.hpp"
 
 namespace spvopt::tiling {
 
 constexpr const char* kPassName = "copy-to-workgroup";
 
-/// A region, and how it lies in workgroup memory.
+/// A region of a buffer, and how it lies in workgroup memory.
 struct Tile {
-  Region region;
+  TileContents contents;
   /// How many slots apart the neighbours along each dimension are.
   std::vector<std::uint32_t> pitches;
   std::uint32_t slotCount = 0;
@@ -27,15 +27,13 @@ struct Tile {
   std::size_t storage = 0;
 
   /// It has a flag for each slot: which elements were written or, behind a physical pointer, would be read.
-  bool hasFlags() const { return region.isWritten() || region.model().isPhysical(); }
-  /// The extents that are more than 1, outermost first.
-  std::vector<std::uint32_t> shape() const;
+  bool hasFlags() const { return contents.isWritten() || contents.model().isPhysical(); }
 };
 
 struct ScopePlan {
   CopyScope scope;
   std::vector<Tile> tiles;
-  /// Of a loop that is split; 0 if it is not.
+  /// The trips that one tile serves, or 0 if the loop is not split.
   std::uint32_t tripsPerTile = 0;
   /// Not all invocations are known to reach its barriers as the code stands.
   bool needsLockstep = false;

@@ -131,7 +131,7 @@ class Planner {
 
   static bool isServed(const Verdict& verdict, const BufferAccess* access) {
     return verdict.plan && std::ranges::any_of(verdict.plan->tiles, [&](const Tile& tile) {
-             return std::ranges::binary_search(tile.region.members, access, {}, &Region::Member::access);
+             return std::ranges::binary_search(tile.contents.members, access, {}, &TileContents::Member::access);
            });
   }
 

@@ -22,14 +22,14 @@ class ProbeSlice {
         passed_(kernel.function.module()),
         needed_(kernel.function.module()) {}
 
-  ProbeTraits classify(const Region& region) && {
-    for (const Region::Member& member : region.members) {
+  ProbeTraits classify(const TileContents& contents) && {
+    for (const TileContents::Member& member : contents.members) {
       if (!member.access->isPhysical()) {
         accessBlocks_.insert(member.access->instruction->block());
         continue;
       }
-      for (const Region::Step& step : member.steps) {
-        if (step.variable.kind == Symbol::Value) need(step.variable.value);
+      for (const AccessRegion::Step& step : member.steps) {
+        if (step.symbol.kind == Symbol::Value) need(step.symbol.value);
       }
     }
     ProbeTraits traits{followBranches() ? ProbeKind::Uniform : ProbeKind::Divergent, {}};
@@ -175,8 +175,8 @@ Instruction* addState(Block* copyPoint) {
 
 }  // namespace
 
-ProbeTraits classifyProbe(const Kernel& kernel, const CopyScope& scope, const Region& region) {
-  return ProbeSlice(kernel, scope).classify(region);
+ProbeTraits classifyProbe(const Kernel& kernel, const CopyScope& scope, const TileContents& contents) {
+  return ProbeSlice(kernel, scope).classify(contents);
 }
 
 std::vector<Block*> loopsInTheWay(const ControlFlow& flow, const Block* block) {

@@ -5,7 +5,7 @@
 // a probe is a clone of the scope without its effects, which ends at the first access. Dead-code elimination leaves
 // only its branches, and where the access has no guard, nothing.
 
-#include "passes/copy_to_workgroup/region.hpp"
+#include "passes/copy_to_workgroup/tile_contents.hpp"
 
 namespace spvopt::tiling {
 
@@ -24,7 +24,7 @@ struct ProbeTraits {
 };
 
 /// For a region of a physical pointer, this also covers the probe that finds each element.
-ProbeTraits classifyProbe(const Kernel& kernel, const CopyScope& scope, const Region& region);
+ProbeTraits classifyProbe(const Kernel& kernel, const CopyScope& scope, const TileContents& contents);
 
 /// A probe breaks from the block of an access. These loops have `block` in their continue constructs, which allow no
 /// break and must first become part of the body.

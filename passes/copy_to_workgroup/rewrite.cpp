@@ -21,7 +21,7 @@
 namespace spvopt::tiling {
 namespace {
 
-bool isPhysical(const PlacedTile* placed) { return placed->tile().region.model().isPhysical(); }
+bool isPhysical(const PlacedTile* placed) { return placed->tile().contents.model().isPhysical(); }
 
 class Rewriter {
  public:
@@ -58,8 +58,8 @@ class Rewriter {
     }
     code_.allowVotes(static_cast<std::uint32_t>(maxTiles + 1));
     for (PlacedTile& placed : placement_.tiles) {
-      addresses_.addCounters(flow, placed.tile().region);
-      for (const Region::Member& member : placed.tile().region.members) {
+      addresses_.addCounters(flow, placed.tile().contents);
+      for (const TileContents::Member& member : placed.tile().contents.members) {
         placed.slots.push_back(addresses_.slotOf(placed.tile(), member));
       }
     }
@@ -185,7 +185,7 @@ class Rewriter {
 
   void redirect(const PlacedTile& placed) {
     for (std::size_t i = 0; i < placed.slots.size(); ++i) {
-      const BufferAccess& access = *placed.tile().region.members[i].access;
+      const BufferAccess& access = *placed.tile().contents.members[i].access;
       Instruction* slot = placed.slots[i]->resolved();
       if (access.isStore()) code_.setFlag(access.instruction, placed.staged->flags, slot);
       const std::vector<Operand> path(access.lane ? 1 : 0, access.lane);

@@ -22,7 +22,7 @@ constexpr double kFewestAccessesPerTile = 16;
 constexpr double kLineScalars = 16;
 
 void layOut(Tile& tile, const WorkgroupCopyOptions& options) {
-  const std::vector<Region::Dimension>& dimensions = tile.region.dimensions;
+  const std::vector<AccessRegion::Dimension>& dimensions = tile.contents.region.dimensions;
   tile.pitches.resize(dimensions.size());
   double pitch = 1;
   int axes = 0;
@@ -38,25 +38,27 @@ void layOut(Tile& tile, const WorkgroupCopyOptions& options) {
 
 /// Whether a longer tile would copy longer runs of neighbouring addresses, and these are still short.
 bool hasShortRows(const Tile& tile, const Block* loop) {
-  const Region& region = tile.region;
-  const double row = static_cast<double>(region.dimensions.back().extent()) * region.model().element->scalarCount();
-  return row < kLineScalars && std::ranges::any_of(region.members[0].steps, [&](const Region::Step& step) {
-           return step.variable.value == loop && step.dimension + 1 == region.dimensions.size();
+  const TileContents& contents = tile.contents;
+  const double row =
+      static_cast<double>(contents.region.dimensions.back().extent()) * contents.model().element->scalarCount();
+  return row < kLineScalars && std::ranges::any_of(contents.members[0].steps, [&](const AccessRegion::Step& step) {
+           return step.symbol.value == loop && step.dimension + 1 == contents.region.dimensions.size();
          });
 }
 
-/// Whether it is one row of a window that `loop` moves along one axis, and a loop around that along another. Its reuse
-/// is about the window's width, and no window is as wide as a loop of unknown length is taken to be long.
-bool isRowOfWindow(const Region& region, const Block* loop) {
-  const std::vector<Region::Step>& steps = region.members[0].steps;
+/// Whether the region is one row of a window that `loop` moves along one axis, and a loop around that along another.
+/// Its reuse is about the window's width, and no window is as wide as a loop of unknown length is taken to be long.
+bool isRowOfWindow(const TileContents& contents, const Block* loop) {
+  const std::vector<AccessRegion::Step>& steps = contents.members[0].steps;
   const auto along = std::ranges::find(
-      steps, loop, [](const Region::Step& step) -> const Instruction* { return step.variable.value; });
-  if (along == steps.end() || std::ranges::count(steps, along->dimension, &Region::Step::dimension) < 2) return false;
-  for (const Symbol& symbol : region.fixedSymbols()) {
-    for (const Region::Step& step : steps) {
+      steps, loop, [](const AccessRegion::Step& step) -> const Instruction* { return step.symbol.value; });
+  if (along == steps.end() || std::ranges::count(steps, along->dimension, &AccessRegion::Step::dimension) < 2)
+    return false;
+  for (const Symbol& symbol : contents.fixedSymbols()) {
+    for (const AccessRegion::Step& step : steps) {
       if (symbol.kind != Symbol::Iteration || step.dimension == along->dimension) continue;
-      const Region::Dimension& across = region.dimensions[step.dimension];
-      const IndexForm move = region.levels[across.level].origin.factorOf(symbol);
+      const AccessRegion::Dimension& across = contents.region.dimensions[step.dimension];
+      const IndexForm move = contents.region.origins[across.level].factorOf(symbol);
       if (move == across.stride || move == across.stride * -1) return true;
     }
   }
@@ -76,7 +78,7 @@ class ScopePlanner {
   Verdict run(bool hasInnerLoops, const PromotionEngine& engine) && {
     for (const BufferAccess& access : kernel_.accessesIn(scope_.interval)) addAccess(access, engine);
     if (!hasLoads_ && writtenRoots_.size() == 0) return {};
-    // Probes cost the most to check, so only those of the winner are; if one fails, the contest is run again.
+    // Probes cost the most to check, so only those of the chosen plan are; if one fails, the choice is made again.
     constexpr int kMostRounds = 4;
     for (int round = 0; round < kMostRounds && !verdict_.plan; ++round) {
       std::optional<ScopePlan> best = choose();
@@ -86,7 +88,7 @@ class ScopePlanner {
         return std::move(verdict_);
       }
       if (complete(*best)) verdict_.plan = std::move(best);
-      forgetContest();
+      forgetObstacles();
     }
     if (!verdict_.plan) explain();
     return std::move(verdict_);
@@ -95,24 +97,24 @@ class ScopePlanner {
  private:
   double invocations() const { return kernel_.size.invocations(); }
 
-  /// It had a winner, so neither capacity nor reuse stood in the way.
-  void forgetContest() {
+  /// A plan was chosen, so neither capacity nor reuse stood in the way.
+  void forgetObstacles() {
     verdict_.bytesNeeded.reset();
     obstacle_ = nullptr;
     bestReuse_ = 1;
   }
 
   void addAccess(const BufferAccess& access, const PromotionEngine& engine) {
-    footprints_.push_back(footprintOf(kernel_, scope_, access));
-    const Footprint& footprint = footprints_.back();
-    if (footprint.lastIteration) trips_ = std::max(trips_, *footprint.lastIteration + 1.0);
+    accesses_.push_back(analyzeAccess(kernel_, scope_, access));
+    const ScopedAccess& scoped = accesses_.back();
+    if (scoped.lastIteration) trips_ = std::max(trips_, *scoped.lastIteration + 1.0);
     hasLoads_ |= !access.isStore();
-    if (access.isStore() && footprint.runs > 1) writtenRoots_.insert(access.root);
+    if (access.isStore() && scoped.runs > 1) writtenRoots_.insert(access.root);
     if (!engine.isChosen(*access.root)) {
       refused_.insert(access.instruction);
       return;
     }
-    if (!access.isStore()) loads_ += invocations() * footprint.runs * access.scalarCount();
+    if (!access.isStore()) loads_ += invocations() * scoped.runs * access.scalarCount();
     if (const char* reason = whyNotCopy(kernel_, scope_, access)) return refuse(access, reason);
     if (!kernel_.isFixed(scope_, access.root)) refuse(access, "its pointer is not the same for all invocations");
   }
@@ -155,7 +157,7 @@ class ScopePlanner {
     double accesses = 0;
     for (const Tile& tile : plan.tiles) {
       if (!tile.slides) continue;
-      if (tile.region.elementCount() < invocations() || hasShortRows(tile, scope_.loop)) return false;
+      if (tile.contents.region.elementCount() < invocations() || hasShortRows(tile, scope_.loop)) return false;
       accesses += runsOf(tile) / copiesOf(tile, plan);
     }
     return plan.tripsPerTile == 0 || accesses >= kFewestAccessesPerTile;
@@ -163,7 +165,7 @@ class ScopePlanner {
 
   static double runsOf(const Tile& tile) {
     double runs = 0;
-    for (const Region::Member& member : tile.region.members) runs += member.runs;
+    for (const TileContents::Member& member : tile.contents.members) runs += member.runs;
     return runs;
   }
 
@@ -181,14 +183,15 @@ class ScopePlanner {
   };
 
   Traffic trafficOf(const Tile& tile, const ScopePlan& plan) const {
-    const Region& region = tile.region;
+    const TileContents& contents = tile.contents;
     Traffic traffic;
-    for (const Region::Member& member : region.members) {
+    for (const TileContents::Member& member : contents.members) {
       (member.access->isStore() ? traffic.stores : traffic.loads) +=
           invocations() * member.runs * member.access->scalarCount();
     }
-    const int directions = static_cast<int>(region.isRead()) + static_cast<int>(region.isWritten());
-    traffic.copied = copiesOf(tile, plan) * directions * region.elementCount() * region.model().element->scalarCount();
+    const int directions = static_cast<int>(contents.isRead()) + static_cast<int>(contents.isWritten());
+    traffic.copied =
+        copiesOf(tile, plan) * directions * contents.region.elementCount() * contents.model().element->scalarCount();
     return traffic;
   }
 
@@ -201,7 +204,7 @@ class ScopePlanner {
       const Traffic traffic = trafficOf(tile, plan);
       before += traffic.stores;
       after += traffic.copied - traffic.loads;
-      if (!tile.region.members[0].steps.empty() || tile.slides) varyingRuns += runsOf(tile);
+      if (!tile.contents.members[0].steps.empty() || tile.slides) varyingRuns += runsOf(tile);
     }
     // One load that all invocations share is a broadcast, which no copy improves on.
     plan.reuse = varyingRuns < std::max(options_.minReuse, 1U) ? 1 : before / after;
@@ -211,12 +214,12 @@ class ScopePlanner {
 
   std::optional<ScopePlan> tryTiles(std::uint32_t trips) {
     ScopePlan plan{scope_, {}, trips};
-    for (Region& region : findRegions(trips)) addTile(plan, std::move(region));
+    for (TileContents& contents : groupAccesses(trips)) addTile(plan, std::move(contents));
     std::ranges::stable_sort(plan.tiles, std::ranges::greater(),
                              [&](const Tile& tile) { return trafficOf(tile, plan).reuse(); });
     if (plan.tiles.size() > kMostTiles) plan.tiles.resize(kMostTiles);
     for (; trips == 0 || std::ranges::any_of(plan.tiles, &Tile::slides); plan.tiles.pop_back()) {
-      if (!pays(plan) || !canMeet(plan)) break;
+      if (!pays(plan) || !canSynchronize(plan)) break;
       const std::uint64_t bytes = budget_.usedWith(plan);
       if (bytes <= budget_.available()) return plan;
       verdict_.bytesNeeded = std::min(bytes, verdict_.bytesNeeded.value_or(bytes));
@@ -224,37 +227,38 @@ class ScopePlanner {
     return std::nullopt;
   }
 
-  std::vector<Region> findRegions(std::uint32_t trips) {
-    std::vector<Region> regions;
-    for (const Footprint& footprint : footprints_) {
-      const BufferAccess& access = *footprint.access;
+  std::vector<TileContents> groupAccesses(std::uint32_t trips) {
+    std::vector<TileContents> groups;
+    for (const ScopedAccess& scoped : accesses_) {
+      const BufferAccess& access = *scoped.access;
       if (refused_.contains(access.instruction)) continue;
-      std::optional<Region> region = regionOf(footprint, scope_.loop, trips);
-      if (!region) {
+      std::optional<TileContents> contents = contentsFor(scoped, scope_.loop, trips);
+      if (!contents) {
         if (trips == (scope_.loop ? 1 : 0)) note(access, "its index has no bounds that can be worked out");
         continue;
       }
-      const auto recent = regions.rbegin() + static_cast<std::ptrdiff_t>(std::min(regions.size(), kMostUnionsTried));
+      const auto recent = groups.rbegin() + static_cast<std::ptrdiff_t>(std::min(groups.size(), kMostUnionsTried));
       const bool isWritten = writtenRoots_.contains(access.root);
-      if (std::none_of(regions.rbegin(), recent, [&](Region& known) { return unite(known, *region, isWritten); })) {
-        regions.push_back(std::move(*region));
+      if (std::none_of(groups.rbegin(), recent,
+                       [&](TileContents& known) { return unite(known, *contents, isWritten); })) {
+        groups.push_back(std::move(*contents));
       }
     }
-    return regions;
+    return groups;
   }
 
-  void addTile(ScopePlan& plan, Region region) {
-    Tile tile{std::move(region)};
-    tile.slides = plan.tripsPerTile > 0 && tile.region.advances();
+  void addTile(ScopePlan& plan, TileContents contents) {
+    Tile tile{std::move(contents)};
+    tile.slides = plan.tripsPerTile > 0 && tile.contents.movesWithLoop();
     if (trafficOf(tile, plan).reuse() < std::min(options_.minReuse, 2U)) return;
-    const bool isWritten = tile.region.isWritten();
-    const char* reason = (isWritten ? whyNotCopyBack : whyNotCopyIn)(kernel_, scope_, tile.region);
+    const bool isWritten = tile.contents.isWritten();
+    const char* reason = (isWritten ? whyNotCopyBack : whyNotCopyIn)(kernel_, scope_, tile.contents);
     if (!reason && isWritten && tile.slides) reason = "it is written, and too large to be copied once";
-    if (!reason && tile.slides && trips_ == 0 && options_.minReuse > 1 && isRowOfWindow(tile.region, scope_.loop)) {
+    if (!reason && tile.slides && trips_ == 0 && options_.minReuse > 1 && isRowOfWindow(tile.contents, scope_.loop)) {
       reason = "it is one row of a window whose size is only known at run time";
     }
     if (reason) {
-      for (const Region::Member& member : tile.region.members) note(*member.access, reason);
+      for (const TileContents::Member& member : tile.contents.members) note(*member.access, reason);
       return;
     }
     layOut(tile, options_);
@@ -262,10 +266,10 @@ class ScopePlanner {
   }
 
   /// Works out what it takes to bring all invocations to the plan's barriers, and says whether that can be done.
-  bool canMeet(ScopePlan& plan) {
+  bool canSynchronize(ScopePlan& plan) {
     const Uniformity& uniformity = kernel_.uniformity;
     const Block* start = scope_.first->block();
-    const bool copiesBack = std::ranges::any_of(plan.tiles, [](const Tile& tile) { return tile.region.isWritten(); });
+    const bool copiesBack = std::ranges::any_of(plan.tiles, [](const Tile& tile) { return tile.contents.isWritten(); });
     plan.needsLockstep = !uniformity.isEnteredTogether(start) ||
                          (plan.tripsPerTile > 0 && !uniformity.isUniformBlock(start)) ||
                          (copiesBack && kernel_.hasReturn(scope_.interval));
@@ -280,25 +284,25 @@ class ScopePlanner {
   bool complete(ScopePlan& plan) {
     bool isComplete = true;
     for (Tile& tile : plan.tiles) {
-      const ProbeTraits probe = classifyProbe(kernel_, scope_, tile.region);
+      const ProbeTraits probe = classifyProbe(kernel_, scope_, tile.contents);
       tile.hasUniformProbe = probe.kind == ProbeKind::Uniform && !plan.needsLockstep;
       tile.hasCostlyProbe = tile.slides && !std::ranges::all_of(probe.loads, [&](Instruction* load) {
                               return kernel_.isFixed(scope_, load);
                             });
-      tile.fixedValues = fixedValuesOf(tile.region);
+      tile.fixedValues = fixedValuesOf(tile.contents);
       tile.rematerialization = kernel_.rematerialize(scope_, tile.fixedValues).value();
       if (probe.kind != ProbeKind::Impossible) continue;
       isComplete = false;
-      for (const Region::Member& member : tile.region.members) {
+      for (const TileContents::Member& member : tile.contents.members) {
         refuse(*member.access, "whether it is read depends on what the scope changes");
       }
     }
     return isComplete;
   }
 
-  static std::vector<Instruction*> fixedValuesOf(const Region& region) {
-    std::vector<Instruction*> values{region.model().root};
-    for (const Symbol& symbol : region.fixedSymbols()) {
+  static std::vector<Instruction*> fixedValuesOf(const TileContents& contents) {
+    std::vector<Instruction*> values{contents.model().root};
+    for (const Symbol& symbol : contents.fixedSymbols()) {
       if (symbol.kind == Symbol::Value) values.push_back(symbol.value);
     }
     return values;
@@ -320,10 +324,10 @@ class ScopePlanner {
   const CopyScope& scope_;
   const Budget& budget_;
   const WorkgroupCopyOptions& options_;
-  std::vector<Footprint> footprints_;
+  std::vector<ScopedAccess> accesses_;
   InstructionSet refused_;
   InstructionSet writtenRoots_;
-  /// Of the scope's loop; 0 if they are not a constant.
+  /// The trips of the scope's loop; 0 if they are not a constant.
   double trips_ = 0;
   /// The scalars that the workgroup loads from the chosen buffers.
   double loads_ = 0;

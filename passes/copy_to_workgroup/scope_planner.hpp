@@ -9,7 +9,7 @@ namespace spvopt::tiling {
 /// The best way to serve one scope, or why there is none.
 struct Verdict {
   std::optional<ScopePlan> plan;
-  /// Without a plan. It is empty if the scope has nothing to copy.
+  /// Why there is no plan. This is empty if the scope has nothing to copy.
   std::string reason;
   /// If only capacity stood in the way: the least that would have done.
   std::optional<std::uint64_t> bytesNeeded;
@@ -22,7 +22,7 @@ struct Verdict {
 Verdict planScope(Kernel& kernel, const CopyScope& scope, bool hasInnerLoops, const Budget& budget,
                   const WorkgroupCopyOptions& options, const PromotionEngine& engine);
 
-/// With one decimal.
+/// Formats a number with one decimal.
 std::string formatDecimal(double number);
 
 }  // namespace spvopt::tiling

@@ -7,9 +7,10 @@ namespace {
 
 std::string describeTile(const Tile& tile) {
   std::string shape;
-  for (const std::uint32_t extent : tile.shape()) shape += (shape.empty() ? "" : "x") + std::to_string(extent);
-  return (shape.empty() ? "1" : shape) + " of " + describeBuffer(tile.region.model()) +
-         (tile.region.isWritten() ? " (copied back)" : "");
+  for (const std::uint32_t extent : tile.contents.region.shape())
+    shape += (shape.empty() ? "" : "x") + std::to_string(extent);
+  return (shape.empty() ? "1" : shape) + " of " + describeBuffer(tile.contents.model()) +
+         (tile.contents.isWritten() ? " (copied back)" : "");
 }
 
 class Stager {
@@ -51,11 +52,11 @@ class Stager {
  private:
   bool stage(StagedTile& staged) {
     const Tile& tile = *staged.tile;
-    const BufferAccess& model = tile.region.model();
+    const BufferAccess& model = tile.contents.model();
     const PromotedRegion region{.source = model.root,
                                 .storage = promotion::Storage::Workgroup,
                                 .elementType = model.element,
-                                .shape = tile.shape(),
+                                .shape = tile.contents.region.shape(),
                                 .elementCount = budget_.lengthOf(tile.storage),
                                 .spare = spares_[tile.storage]};
     staged.promotion = std::make_unique<Promotion>(engine_, kernel_.function, region);

@@ -23,15 +23,15 @@ class TileWalk {
   /// it.
   TileWalk(const StagedTile& staged, const WorkgroupCode& code, Instruction* flags, std::optional<double> padding)
       : tile_(*staged.tile),
-        region_(tile_.region),
-        module_(region_.model().instruction->block()->function()->module()),
+        contents_(tile_.contents),
+        module_(contents_.model().instruction->block()->function()->module()),
         code_(code),
         storage_(staged.promotion->storage()),
         flags_(flags),
         padding_(padding) {}
 
   void operator()(Instruction* position, Values inputs, CopyPlan::Elements elements, const CopyPlan::Visit& visit) {
-    const auto count = static_cast<std::uint32_t>(region_.elementCount());
+    const auto count = static_cast<std::uint32_t>(contents_.region.elementCount());
     const WorkgroupCode::Share share = code_.shareOut(position, inputs[0], count);
     const Element element = locate(share, inputs.subspan(2));
     if (elements == CopyPlan::Elements::All) {
@@ -59,17 +59,17 @@ class TileWalk {
   Instruction* number(std::int64_t value) const { return u32Constant(module_, static_cast<std::uint32_t>(value)); }
 
   Element locate(const WorkgroupCode::Share& share, Values originsAndStrides) const {
-    const std::vector<Level>& levels = region_.model().levels;
+    const std::vector<Level>& levels = contents_.model().levels;
     Builder builder(share.position);
     Element element{number(0), {}};
     for (std::size_t i = 0; i < levels.size(); ++i) {
       element.indices.emplace_back(levels[i].kind == Level::Member ? levels[i].index : originsAndStrides[i]);
     }
-    const std::vector<std::uint32_t> shape = tile_.shape();
+    const std::vector<std::uint32_t> shape = tile_.contents.region.shape();
     std::size_t axesLeft = shape.size();
     Instruction* rest = share.item;
-    for (std::size_t i = region_.dimensions.size(); i-- > 0;) {
-      const Region::Dimension& dimension = region_.dimensions[i];
+    for (std::size_t i = contents_.region.dimensions.size(); i-- > 0;) {
+      const AccessRegion::Dimension& dimension = contents_.region.dimensions[i];
       if (dimension.extent() == 1) continue;
       Instruction* coordinate = rest;
       if (--axesLeft > 0) {
@@ -83,7 +83,7 @@ class TileWalk {
       index = advance(index.value(), originsAndStrides[levels.size() + i]);
       element.slot = advance(element.slot, number(tile_.pitches[i]));
     }
-    if (tile_.slotCount == region_.elementCount()) element.slot = share.item;
+    if (tile_.slotCount == contents_.region.elementCount()) element.slot = share.item;
     return element;
   }
 
@@ -91,9 +91,9 @@ class TileWalk {
   Instruction* maskOf(Instruction* position, Instruction* root, const Element& element) const {
     Builder builder(position);
     Instruction* mask = flags_ ? code_.testFlag(position, flags_, element.slot) : nullptr;
-    if (region_.model().isPhysical()) return mask;
+    if (contents_.model().isPhysical()) return mask;
     for (std::size_t i = 0; i < element.indices.size(); ++i) {
-      if (!region_.model().levels[i].canVary() || isSurelyInside(i)) continue;
+      if (!contents_.model().levels[i].canVary() || isSurelyInside(i)) continue;
       Instruction* isInside =
           builder.compare(Op::ULessThan, element.indices[i].value(), lengthAt(builder, root, element, i));
       mask = mask ? builder.binary(Op::LogicalAnd, mask, isInside) : isInside;
@@ -102,22 +102,15 @@ class TileWalk {
   }
 
   bool isSurelyInside(std::size_t level) const {
-    const std::optional<std::int64_t> origin = region_.levels[level].origin.asConstant();
-    if (!origin || (tile_.slides && !region_.levels[level].advance.isZero())) return false;
-    std::int64_t first = *origin;
-    std::int64_t last = *origin;
-    for (const Region::Dimension& dimension : region_.dimensions) {
-      if (dimension.level != level) continue;
-      const std::int64_t stride = dimension.stride.asConstant().value_or(0);
-      if (stride <= 0) return false;
-      first += stride * dimension.low;
-      last += stride * dimension.high;
-    }
-    return first >= 0 && last < region_.model().levels[level].composite->memberCount();
+    const std::optional<std::int64_t> origin = contents_.region.origins[level].asConstant();
+    const auto offsets = contents_.region.offsetsAt(level);
+    if (!origin || !offsets || (tile_.slides && !contents_.advances[level].isZero())) return false;
+    return *origin + offsets->first >= 0 &&
+           *origin + offsets->second < contents_.model().levels[level].composite->memberCount();
   }
 
   Instruction* lengthAt(Builder& builder, Instruction* root, const Element& element, std::size_t level) const {
-    const std::vector<Level>& levels = region_.model().levels;
+    const std::vector<Level>& levels = contents_.model().levels;
     const Type* composite = levels[level].composite;
     if (composite->memberCount() > 0) return number(composite->memberCount());
     if (composite->isArray()) {
@@ -131,10 +124,10 @@ class TileWalk {
   }
 
   Instruction* pointerTo(Instruction* position, Instruction* root, std::vector<Operand> indices) const {
-    const std::vector<Level>& levels = region_.model().levels;
+    const std::vector<Level>& levels = contents_.model().levels;
     Builder builder(position);
     // Drivers extend an index by its type's sign, and behind a physical pointer a negative one can be right.
-    for (std::size_t i = 0; i < levels.size() && region_.model().isPhysical(); ++i) {
+    for (std::size_t i = 0; i < levels.size() && contents_.model().isPhysical(); ++i) {
       Type* type = levels[i].index->type();
       if (levels[i].canVary() && type->isSigned())
         indices[i] = builder.emit(Op::Bitcast, intType(module_, 32, true), {indices[i]});
@@ -146,7 +139,7 @@ class TileWalk {
 
   void pad(Instruction* position, Instruction* slot) const {
     Builder builder(position);
-    Instruction* pointer = storageSlot(builder, storage_, region_.model().element, slot);
+    Instruction* pointer = storageSlot(builder, storage_, contents_.model().element, slot);
     Instruction* value = filledConstant(module_, pointer->type()->pointee(), [&](const Type& scalar) {
       return scalar.isFloat()
                  ? fold::encodeFloat(*padding_, scalar.width())
@@ -156,7 +149,7 @@ class TileWalk {
   }
 
   const Tile& tile_;
-  const Region& region_;
+  const TileContents& contents_;
   Module& module_;
   const WorkgroupCode& code_;
   Instruction* storage_;
@@ -165,10 +158,10 @@ class TileWalk {
 };
 
 /// What each member promises of its address, which a copy through a physical pointer must say too.
-std::vector<Operand> alignmentOf(const Region& region) {
-  if (!region.model().isPhysical()) return {};
+std::vector<Operand> alignmentOf(const TileContents& contents) {
+  if (!contents.model().isPhysical()) return {};
   std::uint32_t alignment = 16;
-  for (const Region::Member& member : region.members) {
+  for (const TileContents::Member& member : contents.members) {
     const Instruction* load = member.access->instruction;
     alignment = std::min(alignment, hasBit(load->optionalMask(1), MemoryAccess::Aligned) ? load->literal(2) : 1);
   }
@@ -178,19 +171,19 @@ std::vector<Operand> alignmentOf(const Region& region) {
 }  // namespace
 
 bool stageCopies(StagedTile& staged, const WorkgroupCode& code, double padding) {
-  const Region& region = staged.tile->region;
-  Module& module = region.model().instruction->block()->function()->module();
+  const TileContents& contents = staged.tile->contents;
+  Module& module = contents.model().instruction->block()->function()->module();
   CopyPlan plan;
-  plan.inputTypes.assign(2 + region.levels.size() + region.dimensions.size(), u32Type(module));
-  plan.inputTypes[1] = region.model().root->type();
-  plan.originalOperands = alignmentOf(region);
+  plan.inputTypes.assign(2 + contents.region.origins.size() + contents.region.dimensions.size(), u32Type(module));
+  plan.inputTypes[1] = contents.model().root->type();
+  plan.originalOperands = alignmentOf(contents);
   plan.storageOperands.assign(code.memoryOperands().begin(), code.memoryOperands().end());
-  if (region.isRead()) {
-    plan.walk = TileWalk(staged, code, region.model().isPhysical() ? staged.flags : nullptr, padding);
+  if (contents.isRead()) {
+    plan.walk = TileWalk(staged, code, contents.model().isPhysical() ? staged.flags : nullptr, padding);
     staged.copyIn = staged.promotion->copyIn(plan);
     if (!staged.copyIn) return false;
   }
-  if (!region.isWritten()) return true;
+  if (!contents.isWritten()) return true;
   plan.walk = TileWalk(staged, code, staged.flags, std::nullopt);
   staged.copyOut = staged.promotion->copyOut(plan);
   return staged.copyOut != nullptr;

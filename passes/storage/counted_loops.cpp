@@ -5,7 +5,7 @@
 namespace spvopt {
 namespace {
 
-constexpr std::size_t kMostLoops = 8;
+constexpr std::size_t kMaxLoops = 8;
 
 }  // namespace
 
@@ -16,10 +16,10 @@ const ExitTest* countingTest(const Loop& loop) {
   return nullptr;
 }
 
-Sweep::Sweep(const ControlFlow& flow, AffineIndices& indices, Block* block, const Block* outermost,
-             std::span<Instruction* const> returns)
+CountedNest::CountedNest(const ControlFlow& flow, AffineIndices& indices, Block* block, const Block* outermost,
+                         std::span<Instruction* const> returns)
     : anchor_(block) {
-  for (Block* header = flow.loopOf(block); header && header != outermost && loops_.size() < kMostLoops;
+  for (Block* header = flow.loopOf(block); header && header != outermost && loops_.size() < kMaxLoops;
        header = flow.enclosingLoop(header)) {
     const Loop& loop = indices.loop(header);
     const ExitTest* test = countingTest(loop);
@@ -32,11 +32,11 @@ Sweep::Sweep(const ControlFlow& flow, AffineIndices& indices, Block* block, cons
   }
 }
 
-bool Sweep::covers(Symbol symbol) const {
+bool CountedNest::covers(Symbol symbol) const {
   return symbol.kind == Symbol::Iteration && std::ranges::count(loops_, symbol.value) > 0;
 }
 
-bool Sweep::isCompleteAt(const ControlFlow& flow, const Instruction& later) const {
+bool CountedNest::isCompleteAt(const ControlFlow& flow, const Instruction& later) const {
   const bool isInside = loops_.empty() ? later.block() == anchor_ : flow.contains(anchor_, later.block());
   return !isInside && flow.dominates(anchor_, later.block());
 }

@@ -1,7 +1,5 @@
 #include "analysis/affine.hpp"
 
-#include <algorithm>
-
 #include "analysis/pointer_path.hpp"
 #include "ir/bits.hpp"
 #include "ir/constants.hpp"
@@ -10,22 +8,12 @@ namespace spvopt {
 namespace {
 
 // Past these limits a value becomes a symbol of its own, which is still exact.
-constexpr int kDeepest = 48;
-constexpr std::size_t kMostTerms = 24;
-
-constexpr std::uint64_t kLargest = 0x7FFFFFFF;
+constexpr int kMaxDepth = 48;
+constexpr std::size_t kMaxTerms = 24;
 
 bool holdsInt32(const Instruction& value) {
   const Type* scalar = value.type()->scalarType();
   return scalar->isInt() && scalar->width() == 32;
-}
-
-std::optional<std::uint32_t> ifSmall(std::uint64_t number) {
-  return number <= kLargest ? std::optional(static_cast<std::uint32_t>(number)) : std::nullopt;
-}
-
-std::optional<std::uint32_t> least(std::optional<std::uint32_t> a, std::optional<std::uint32_t> b) {
-  return a && (!b || *a < *b) ? a : b;
 }
 
 }  // namespace
@@ -33,11 +21,14 @@ std::optional<std::uint32_t> least(std::optional<std::uint32_t> a, std::optional
 AffineIndices::AffineIndices(const Function& function, std::optional<WorkgroupSize> size)
     : flow_(controlFlowOf(function)), size_(size) {}
 
+std::optional<IndexForm> AffineIndices::formOf(Instruction* value, std::uint32_t lane) {
+  return holdsInt32(*value) ? std::optional(laneForm(value, lane, 0)) : std::nullopt;
+}
+
 std::optional<IndexForm> AffineIndices::formOf(Instruction* value) {
   if (!value->type()->isInt()) return std::nullopt;
-  if (holdsInt32(*value)) return laneForm(value, 0, 0);
-  const std::optional<std::uint32_t> constant = ifSmall(constantIndex(value).value_or(kLargest + 1));
-  return constant ? std::optional(IndexForm(*constant)) : std::nullopt;
+  const std::optional<std::uint64_t> constant = constantIndex(value);
+  return constant && *constant < signBitOf(32) ? IndexForm(*constant) : formOf(value, 0);
 }
 
 // Every operation that a form follows is exact in its low bits, so forms also tell integers of other widths apart.
@@ -63,10 +54,10 @@ IndexForm AffineIndices::laneForm(Instruction* value, std::uint32_t lane, int de
   if (value->is(Op::Constant, Op::ConstantNull)) return IndexForm(constantBits(value).value_or(0));
   const Symbol self{Symbol::Value, lane, value};
   if (const auto known = forms_.find(self.key()); known != forms_.end()) return known->second;
-  if (depth == kDeepest) return IndexForm(self);
+  if (depth == kMaxDepth) return IndexForm(self);
   std::optional<IndexForm> form = arithmeticForm(value, lane, depth + 1);
   if (!form) form = movedForm(value, lane, depth + 1);
-  return forms_[self.key()] = form && form->terms().size() <= kMostTerms ? *form : IndexForm(self);
+  return forms_[self.key()] = form && form->terms().size() <= kMaxTerms ? *form : IndexForm(self);
 }
 
 std::optional<IndexForm> AffineIndices::arithmeticForm(Instruction* value, std::uint32_t lane, int depth) {
@@ -133,7 +124,9 @@ std::optional<IndexForm> AffineIndices::builtInForm(Instruction* pointer, std::u
   const IndexForm workgroup(Symbol{Symbol::WorkgroupId, axis});
   if (builtIn == BuiltIn::WorkgroupId) return workgroup;
   if (builtIn == BuiltIn::LocalInvocationId) return localId(axis);
-  if (!size_) return std::nullopt;
+  if (!size_) {
+    return builtIn == BuiltIn::LocalInvocationIndex ? std::optional(localId(Symbol::kAllAxes)) : std::nullopt;
+  }
   if (builtIn == BuiltIn::GlobalInvocationId) return workgroup * size_->axes[axis] + localId(axis);
   if (builtIn != BuiltIn::LocalInvocationIndex) return std::nullopt;
   return (localId(2) * size_->axes[1] + localId(1)) * size_->axes[0] + localId(0);
@@ -141,68 +134,6 @@ std::optional<IndexForm> AffineIndices::builtInForm(Instruction* pointer, std::u
 
 IndexForm AffineIndices::localId(std::uint32_t axis) const {
   return size_ && size_->axes[axis] == 1 ? IndexForm() : IndexForm(Symbol{Symbol::LocalId, axis});
-}
-
-std::optional<std::uint32_t> AffineIndices::maximumAt(Symbol symbol, const Block* block) {
-  if (symbol.kind != Symbol::Iteration) return maximum(symbol);
-  std::optional<std::uint32_t> greatest;
-  for (const ExitTest& test : loop(symbol.value->asBlock()).exitTests) {
-    const std::optional<std::uint64_t> passes = test.passCount();
-    if (!passes) continue;
-    const bool hasPassed = block && block != test.block && flow_->dominates(test.block, block) &&
-                           flow_->contains(symbol.value->asBlock(), block);
-    greatest = least(greatest, ifSmall(hasPassed && *passes > 0 ? *passes - 1 : *passes));
-  }
-  return greatest;
-}
-
-std::optional<std::uint32_t> AffineIndices::maximum(Symbol symbol, int depth) {
-  switch (symbol.kind) {
-  case Symbol::LocalId: return size_ ? std::optional(size_->axes[symbol.lane] - 1) : std::nullopt;
-  case Symbol::WorkgroupId: return std::nullopt;
-  case Symbol::Iteration: return maximumAt(symbol, nullptr);
-  case Symbol::Value: break;
-  }
-  if (const auto known = maxima_.find(symbol.key()); known != maxima_.end()) return known->second;
-  const auto greatest = depth == kDeepest ? std::nullopt : operationMaximum(symbol.value, symbol.lane, depth + 1);
-  return maxima_[symbol.key()] = greatest;
-}
-
-std::optional<std::uint32_t> AffineIndices::maximum(const IndexForm& form, int depth) {
-  std::uint64_t sum = 0;
-  for (const IndexForm::Term& term : form.terms()) {
-    std::uint64_t product = term.coefficient;
-    for (const Symbol& factor : term.monomial.factors()) {
-      const std::optional<std::uint32_t> greatest = maximum(factor, depth);
-      if (!greatest || product > kLargest) return std::nullopt;
-      product *= *greatest;
-    }
-    if (product > kLargest) return std::nullopt;
-    sum += product;
-  }
-  return ifSmall(sum);
-}
-
-std::optional<std::uint32_t> AffineIndices::operationMaximum(Instruction* value, std::uint32_t lane, int depth) {
-  const auto greatest = [&](std::size_t i) { return maximum(laneForm(value->operand(i), lane, 0), depth); };
-  const auto constant = [&](std::size_t i) {
-    return holdsInt32(*value->operand(i)) ? laneForm(value->operand(i), lane, 0).asConstant().value_or(-1) : -1;
-  };
-  if (value->is(Op::BitwiseAnd)) return least(greatest(0), greatest(1));
-  if (value->glslOp() == Glsl::UMin) return least(greatest(2), greatest(3));
-  if (value->glslOp() == Glsl::UClamp) return greatest(4);
-  if (value->glslOp() == Glsl::SClamp) return constant(3) >= 0 ? greatest(4) : std::nullopt;
-  if (!value->is(Op::UMod, Op::SMod, Op::SRem, Op::UDiv, Op::SDiv, Op::ShiftRightLogical, Op::ShiftRightArithmetic)) {
-    return std::nullopt;
-  }
-  const std::int64_t right = constant(1);
-  const std::optional<std::uint32_t> left = greatest(0);
-  // Vulkan leaves a signed remainder of a negative number undefined.
-  if (right <= 0 || (!left && !value->is(Op::UMod, Op::UDiv, Op::ShiftRightLogical))) return std::nullopt;
-  if (value->is(Op::UMod, Op::SMod, Op::SRem)) return ifSmall(right - 1);
-  const std::uint64_t dividend = left.value_or(0xFFFFFFFF);
-  if (value->is(Op::UDiv, Op::SDiv)) return ifSmall(dividend / right);
-  return right < 32 ? ifSmall(dividend >> right) : std::nullopt;
 }
 
 }  // namespace spvopt

@@ -13,10 +13,12 @@ struct Symbol {
     Value,
     /// How often the loop whose header is `value` has taken its back edge since it was entered.
     Iteration,
-    /// The lane is the axis.
+    /// The lane is the axis, or kAllAxes for the local invocation index of a workgroup of unknown size.
     LocalId,
     WorkgroupId,
   };
+
+  static constexpr std::uint32_t kAllAxes = 3;
 
   Kind kind = Value;
   std::uint32_t lane = 0;
@@ -37,9 +39,9 @@ class Monomial {
   explicit Monomial(Symbol symbol) : factors_{symbol}, count_(1) {}
 
   std::span<const Symbol> factors() const { return {factors_.data(), count_}; }
-  /// Nothing if the product has too many factors.
+  /// Returns nullopt if the product has too many factors.
   std::optional<Monomial> times(const Monomial& other) const;
-  /// Nothing if `symbol` is no factor.
+  /// Divides by `symbol`. Returns nullopt if that is no factor.
   std::optional<Monomial> over(Symbol symbol) const;
 
   friend bool operator==(const Monomial&, const Monomial&) = default;
@@ -71,7 +73,7 @@ class IndexForm {
   explicit IndexForm(Symbol symbol) : IndexForm(Term{Monomial(symbol), 1}) {}
   explicit IndexForm(const Term& term) : terms_(term.coefficient == 0 ? 0 : 1, term) {}
 
-  /// Sorted by monomial, so the constant term comes first. None is zero.
+  /// The terms are sorted by monomial, so the constant one comes first. No coefficient is zero.
   std::span<const Term> terms() const { return terms_; }
   bool isZero() const { return terms_.empty(); }
   /// The value, read as signed, of a form without symbols.
@@ -80,7 +82,7 @@ class IndexForm {
   std::int64_t coefficient(const Monomial& monomial) const;
   /// Returns `other - *this`, read as signed, if that is a constant. It allocates nothing.
   std::optional<std::int64_t> distanceTo(const IndexForm& other) const;
-  /// Each once, in the order of the terms.
+  /// Lists each symbol once, in the order of the terms.
   std::vector<Symbol> symbols() const;
 
   /// The form is `factorOf(s) * s + without(s)`. It is affine in `s` if the factor does not hold `s` again.
@@ -90,7 +92,7 @@ class IndexForm {
   IndexForm operator+(const IndexForm& other) const;
   IndexForm operator-(const IndexForm& other) const { return *this + other * -1; }
   IndexForm operator*(std::int64_t factor) const;
-  /// Nothing if a monomial would have too many factors.
+  /// Returns nullopt if a monomial would have too many factors.
   std::optional<IndexForm> times(const IndexForm& other) const;
   friend bool operator==(const IndexForm&, const IndexForm&) = default;
 

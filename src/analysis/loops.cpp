@@ -1,5 +1,6 @@
 #include "analysis/loops.hpp"
 
+#include "ir/bits.hpp"
 #include "ir/comparison.hpp"
 #include "ir/constants.hpp"
 
@@ -121,6 +122,18 @@ std::optional<std::uint64_t> ExitTest::passCount() const {
   const std::uint64_t steps = (last - first) / stride;
   if (largest - (first + steps * stride) < stride) return std::nullopt;
   return steps + 1;
+}
+
+std::optional<std::uint32_t> Loop::lastIterationIn(const ControlFlow& flow, const Block* block) const {
+  std::uint64_t last = signBitOf(32);
+  for (const ExitTest& test : exitTests) {
+    const std::optional<std::uint64_t> passes = test.passCount();
+    if (!passes) continue;
+    const bool hasPassed =
+        block && block != test.block && flow.dominates(test.block, block) && flow.contains(header, block);
+    last = std::min(last, hasPassed && *passes > 0 ? *passes - 1 : *passes);
+  }
+  return last < signBitOf(32) ? std::optional(static_cast<std::uint32_t>(last)) : std::nullopt;
 }
 
 Loop analyzeLoop(const ControlFlow& flow, Block* header) { return LoopAnalysis(flow, header).run(); }

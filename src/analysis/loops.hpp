@@ -36,10 +36,14 @@ struct Loop {
   Block* entry = nullptr;
   /// The source of the back edge; null if that cannot be reached.
   Block* latch = nullptr;
-  /// Empty unless there are both an entry and a latch.
+  /// This is empty unless there are both an entry and a latch.
   std::vector<InductionVariable> inductionVariables;
-  /// In the order in which a trip meets them. The loop may have other exits too.
+  /// The tests stand in the order in which a trip meets them. The loop may have other exits too.
   std::vector<ExitTest> exitTests;
+
+  /// The most back edges that can have been taken when `block` runs, or anywhere if it is null. Behind an exit test
+  /// that is one less than at the test. Where no iteration reaches the block at all, the answer is 0.
+  std::optional<std::uint32_t> lastIterationIn(const ControlFlow& flow, const Block* block) const;
 };
 
 Loop analyzeLoop(const ControlFlow& flow, Block* header);

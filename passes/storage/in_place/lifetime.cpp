@@ -105,9 +105,10 @@ class LifetimeSearch {
   Lifetime lifetime_;
 };
 
-/// What a store surely writes over its sweep. An index counts if it is a constant or runs over all of its array.
-std::optional<Place> placeWritten(const Instruction& store, const Sweep& sweep, const Type* type,
-                                  AffineIndices& indices) {
+/// Returns what a store surely writes over all trips of its nest. An index counts if it is a constant or runs over all
+/// of its array.
+std::optional<Place> placeWritten(const Instruction& store, const CountedNest& nest, const Type* type,
+                                  const ControlFlow& flow, AffineIndices& indices) {
   const PointerPath path(store.operand(0));
   Place place;
   std::vector<Symbol> used;
@@ -121,8 +122,8 @@ std::optional<Place> placeWritten(const Instruction& store, const Sweep& sweep, 
     } else {
       const Symbol trip = form->symbols()[0];
       const bool runsOverAll = *form == IndexForm(trip) || *form == IndexForm(last) - IndexForm(trip);
-      if (!runsOverAll || !sweep.covers(trip) || std::ranges::count(used, trip) > 0) return std::nullopt;
-      if (indices.maximumAt(trip, store.block()) != last) return std::nullopt;
+      if (!runsOverAll || !nest.covers(trip) || std::ranges::count(used, trip) > 0) return std::nullopt;
+      if (indices.loop(trip.value->asBlock()).lastIterationIn(flow, store.block()) != last) return std::nullopt;
       used.push_back(trip);
       place.push_back(kEveryMember);
     }
@@ -154,10 +155,10 @@ bool isFilledBeforeReads(const LocalAggregate& local, const Lifetime& lifetime, 
   for (const Instruction* store : local.stores) {
     const bool isBeside = earlier.contains(store);
     // The lifetime has no returns in it.
-    const Sweep sweep(flow, indices, store->block(),
-                      isBeside ? flow.loopOf(reading) : flow.loopOf(lifetime.start->block()), {});
-    if (!isBeside && !sweep.isCompleteAt(flow, *firstRead)) continue;
-    if (std::optional<Place> place = placeWritten(*store, sweep, local.type(), indices))
+    const CountedNest nest(flow, indices, store->block(),
+                           isBeside ? flow.loopOf(reading) : flow.loopOf(lifetime.start->block()), {});
+    if (!isBeside && !nest.isCompleteAt(flow, *firstRead)) continue;
+    if (std::optional<Place> place = placeWritten(*store, nest, local.type(), flow, indices))
       places.push_back(std::move(*place));
   }
   return coverAll(local.type(), std::move(places));

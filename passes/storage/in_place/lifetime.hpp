@@ -7,7 +7,7 @@ namespace spvopt {
 
 /// The code from just before a local's first access to the end of its final copy.
 struct Lifetime {
-  /// It dominates all the rest.
+  /// The start dominates all the rest.
   Instruction* start = nullptr;
   /// All that may run from there on, without the stores of the copy.
   std::vector<Instruction*> code;

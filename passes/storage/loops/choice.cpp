@@ -26,10 +26,10 @@ bool isUnrollable(const ControlFlow& flow, const Block* header, std::uint32_t co
 }
 
 /// Whether unrolling makes every index into the region constant. If so, it sets `region.loopsToUnroll`.
-bool findLoopsToUnroll(LoopRegion& region, const ControlFlow& flow) {
+bool findLoopsToUnroll(PromotionPlan& region, const ControlFlow& flow) {
   std::vector<Block*> loops;
-  for (const RegionAccess& access : region.accesses) {
-    for (const BoundedTerm& term : access.slotTerms) {
+  for (const PlannedAccess& access : region.accesses) {
+    for (const AccessRegion::Step& term : access.slotTerms) {
       if (term.symbol.kind != Symbol::Iteration) return false;
       Block* header = term.symbol.value->asBlock();
       if (std::ranges::count(loops, header) > 0) continue;
@@ -53,21 +53,22 @@ bool canSplit(const Block* block) {
 
 class Choice {
  public:
-  Choice(const LoopScope& scope, const PromotionEngine& engine, const PassOptions& options)
+  Choice(const LoopScope& scope, ValueRanges& ranges, const PromotionEngine& engine, const PassOptions& options)
       : scope_(scope), engine_(engine), options_(options) {
     for (const MemoryEvent& event : scope.events) {
       if (!blocker_) blocker_ = event.blocker;
       const Instruction& access = *event.instruction;
       auto& address = addresses_.emplace_back();
-      if (access.is(Op::Load, Op::Store) && !event.isClaimed) address.emplace(scope, access.operand(0), access.block());
+      if (access.is(Op::Load, Op::Store) && !event.isClaimed)
+        address.emplace(scope, ranges, access.operand(0), access.block());
     }
   }
 
-  std::vector<LoopRegion> run(std::vector<Refusal>& refusals) {
-    std::vector<LoopRegion> regions = groupAccesses(
-        scope_.events, addresses_, [&](const ScopedAddress& address) { return isPromotable(address.path, engine_); });
-    std::vector<LoopRegion> chosen;
-    for (LoopRegion& region : regions) {
+  std::vector<PromotionPlan> run(std::vector<Refusal>& refusals) {
+    std::vector<PromotionPlan> regions = groupAccesses(
+        scope_.events, addresses_, [&](const LoopAddress& address) { return isPromotable(address.path, engine_); });
+    std::vector<PromotionPlan> chosen;
+    for (PromotionPlan& region : regions) {
       if (std::string reason = findObstacle(region); !reason.empty()) {
         refusals.push_back({region.accesses[0].event, std::move(reason)});
         continue;
@@ -75,18 +76,18 @@ class Choice {
       scalars_ += scalarsOf(region);
       chosen.push_back(std::move(region));
     }
-    for (const LoopRegion& region : chosen) {
-      for (const RegionAccess& access : region.accesses) access.event->isClaimed = true;
+    for (const PromotionPlan& region : chosen) {
+      for (const PlannedAccess& access : region.accesses) access.event->isClaimed = true;
     }
     return chosen;
   }
 
  private:
-  static std::uint64_t scalarsOf(const LoopRegion& region) {
+  static std::uint64_t scalarsOf(const PromotionPlan& region) {
     return std::uint64_t{region.elementCount} * region.elementType->scalarCount();
   }
 
-  std::string findObstacle(LoopRegion& region) const {
+  std::string findObstacle(PromotionPlan& region) const {
     if (blocker_) return std::string("the loop holds ") + blocker_;
     if (std::ranges::any_of(region.accesses, [](const auto& access) { return isConvergent(*access.instruction); })) {
       return "the index of its descriptor may be uniform only where the loop uses it";
@@ -97,7 +98,7 @@ class Choice {
     if (scope_.edges.returns.size() > kMostReturns) return "the loop has too many exits";
     scheduleCopies(region, scope_);
     std::size_t lazyReads = 0;
-    for (const RegionAccess& access : region.accesses) {
+    for (const PlannedAccess& access : region.accesses) {
       if (access.isLazy && (++lazyReads > kMostLazyReads || !canSplit(access.instruction->block()))) {
         return "too many of its reads are guarded";
       }
@@ -107,8 +108,8 @@ class Choice {
     return engine_.hasChoice() ? "" : findLackOfGain(region, endsInRegisters);
   }
 
-  bool mayBeAliased(const LoopRegion& region) const {
-    const bool isWritten = std::ranges::any_of(region.accesses, &RegionAccess::isWrite);
+  bool mayBeAliased(const PromotionPlan& region) const {
+    const bool isWritten = std::ranges::any_of(region.accesses, &PlannedAccess::isWrite);
     const PointerPath anywhere = region.box.path.anywhereInRoot();
     auto own = region.accesses.begin();
     for (std::size_t i = 0; i < scope_.events.size(); ++i) {
@@ -116,8 +117,8 @@ class Choice {
       while (own != region.accesses.end() && own->event < &event) ++own;
       if (event.isClaimed || (own != region.accesses.end() && own->event == &event)) continue;
       const Instruction& other = *event.instruction;
-      if (const std::optional<ScopedAddress>& address = addresses_[i]) {
-        if ((isWritten || other.is(Op::Store)) && !region.box.isApartFrom(*address, scope_.aliasing)) return true;
+      if (const std::optional<LoopAddress>& address = addresses_[i]) {
+        if ((isWritten || other.is(Op::Store)) && !region.box.isDisjointFrom(*address, scope_.aliasing)) return true;
       } else if (scope_.aliasing.mayWrite(other, anywhere) || (isWritten && scope_.aliasing.mayRead(other, anywhere))) {
         return true;
       }
@@ -125,8 +126,8 @@ class Choice {
     return false;
   }
 
-  bool growsCode(const LoopRegion& region) const {
-    const auto isSure = [](const LoopRegion::Copy& copy) {
+  bool growsCode(const PromotionPlan& region) const {
+    const auto isSure = [](const PromotionPlan::Copy& copy) {
       return copy.elements == 0 || copy.certainty == Certainty::Always;
     };
     if (region.elementCount > 1 || region.hasLazyReads() || !isSure(region.in) || !isSure(region.out)) return true;
@@ -137,8 +138,8 @@ class Choice {
     return region.in.elements + (region.out.elements != 0 ? stores + phis : 0) > region.accesses.size();
   }
 
-  const char* findLackOfGain(const LoopRegion& region, bool endsInRegisters) const {
-    const bool isIndexedByData = std::ranges::any_of(region.accesses, [](const RegionAccess& access) {
+  const char* findLackOfGain(const PromotionPlan& region, bool endsInRegisters) const {
+    const bool isIndexedByData = std::ranges::any_of(region.accesses, [](const PlannedAccess& access) {
       return std::ranges::any_of(access.slotTerms, [](const auto& term) { return term.symbol.kind == Symbol::Value; });
     });
     if (scope_.mostTrips().value_or(~0ULL) < 2ULL * (isIndexedByData ? region.elementCount : 1)) {
@@ -147,7 +148,7 @@ class Choice {
     if (!endsInRegisters && region.box.path.storageClass() == StorageClass::Workgroup) {
       return "a local array would be no faster than Workgroup memory";
     }
-    const auto isGuarded = [&](const RegionAccess& access) {
+    const auto isGuarded = [&](const PlannedAccess& access) {
       return access.isLazy && (region.elementCount > 1 || !scope_.runsInEachTrip(access.instruction->block()));
     };
     if (region.out.elements == 0 && std::ranges::any_of(region.accesses, isGuarded)) {
@@ -159,7 +160,7 @@ class Choice {
   const LoopScope& scope_;
   const PromotionEngine& engine_;
   const PassOptions& options_;
-  std::vector<std::optional<ScopedAddress>> addresses_;
+  std::vector<std::optional<LoopAddress>> addresses_;
   const char* blocker_ = nullptr;
   std::uint64_t scalars_ = 0;
 };
@@ -174,9 +175,9 @@ bool isPromotable(const PointerPath& path, const PromotionEngine& engine) {
   return isInReach && engine.isChosen(*path.root()) && (engine.hasChoice() || !isUniformBuffer(*path.root()));
 }
 
-std::vector<LoopRegion> chooseRegions(const LoopScope& scope, const PromotionEngine& engine, const PassOptions& options,
-                                      std::vector<Refusal>& refusals) {
-  return Choice(scope, engine, options).run(refusals);
+std::vector<PromotionPlan> chooseRegions(const LoopScope& scope, ValueRanges& ranges, const PromotionEngine& engine,
+                                         const PassOptions& options, std::vector<Refusal>& refusals) {
+  return Choice(scope, ranges, engine, options).run(refusals);
 }
 
 }  // namespace spvopt

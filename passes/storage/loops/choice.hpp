@@ -2,7 +2,7 @@
 
 #include "edit/promotion/promotion.hpp"
 #include "passes/context.hpp"
-#include "passes/storage/loops/region.hpp"
+#include "passes/storage/loops/plan.hpp"
 
 namespace spvopt {
 
@@ -13,8 +13,8 @@ struct Refusal {
 };
 
 /// Returns the regions of one loop that are safe and profitable to promote, and marks their events as claimed.
-std::vector<LoopRegion> chooseRegions(const LoopScope& scope, const PromotionEngine& engine, const PassOptions& options,
-                                      std::vector<Refusal>& refusals);
+std::vector<PromotionPlan> chooseRegions(const LoopScope& scope, ValueRanges& ranges, const PromotionEngine& engine,
+                                         const PassOptions& options, std::vector<Refusal>& refusals);
 
 /// Whether the memory that `path` points into is of a kind that loops promote, and one that the user has not excluded.
 bool isPromotable(const PointerPath& path, const PromotionEngine& engine);

@@ -10,10 +10,10 @@
 namespace spvopt {
 namespace {
 
-PromotedRegion describe(const LoopRegion& region) {
+PromotedRegion describe(const PromotionPlan& region) {
   PromotedRegion described{
       .source = region.box.path.root(), .elementType = region.elementType, .elementCount = region.elementCount};
-  for (const LoopRegion::Axis& axis : region.axes) described.shape.push_back(axis.extent);
+  described.shape = region.layout.shape();
   return described;
 }
 
@@ -25,15 +25,15 @@ Instruction* testBits(Instruction* position, Instruction* mask, Instruction* bit
   return builder.compare(Op::INotEqual, common, u32Constant(builder.module(), 0));
 }
 
-std::vector<Operand> memoryOperandsOf(const LoopRegion& region) {
+std::vector<Operand> memoryOperandsOf(const PromotionPlan& region) {
   std::uint32_t mask = 0;
   std::uint32_t alignment = ~0U;
-  for (const RegionAccess& access : region.accesses) {
+  for (const PlannedAccess& access : region.accesses) {
     const std::uint32_t at = access.isWrite() ? 2 : 1;
     const std::uint32_t own = access.instruction->optionalMask(at);
     mask |= own & Literal(MemoryAccess::NonPrivatePointer).word;
     alignment = std::min(alignment, hasBit(own, MemoryAccess::Aligned) ? access.instruction->literal(at + 1) : 0);
-    if (access.lane != RegionAccess::kWhole && alignment != 0) {
+    if (access.lane != PlannedAccess::kWhole && alignment != 0) {
       alignment = std::min(alignment, region.elementType->width() / 8);
     }
   }
@@ -41,7 +41,7 @@ std::vector<Operand> memoryOperandsOf(const LoopRegion& region) {
   return mask != 0 ? std::vector<Operand>{Literal(mask)} : std::vector<Operand>();
 }
 
-StagedRegion::StagedRegion(PromotionEngine& engine, Function& function, LoopRegion& plan)
+StagedRegion::StagedRegion(PromotionEngine& engine, Function& function, PromotionPlan& plan)
     : region(plan), promotion(engine, function, describe(plan)), module_(function.module()) {}
 
 bool StagedRegion::stage() {
@@ -92,19 +92,14 @@ CopyPlan StagedRegion::planForOneElement() const {
 }
 
 Instruction* StagedRegion::elementPointer(Instruction* position, Values origin, std::uint32_t slot) const {
-  std::vector<std::int64_t> offsets = region.originOffsets;
-  for (auto axis = region.axes.rbegin(); axis != region.axes.rend(); ++axis) {
-    offsets[axis->position] += slot % axis->extent * axis->stride;
-    slot /= axis->extent;
-  }
-  const RegionAccess& first = region.accesses[0];
+  const std::vector<std::int64_t> offsets = region.offsetsOf(slot);
+  const PlannedAccess& first = region.accesses[0];
   const PointerPath path(first.instruction->operand(0));
   Builder builder(position);
   std::vector<Operand> indices;
   for (std::size_t i = 0; i < offsets.size(); ++i) {
-    const IndexRange& range = first.ranges[i];
     if (i == path.indices().size() || isConstant(path.indices()[i])) {
-      const auto index = static_cast<std::uint32_t>(range.constant + offsets[i]);
+      const auto index = static_cast<std::uint32_t>(first.indices[i].base.coefficient({}) + offsets[i]);
       indices.emplace_back(i < path.indices().size() && offsets[i] == 0 ? path.indices()[i]
                                                                         : u32Constant(module_, index));
     } else if (offsets[i] == 0) {

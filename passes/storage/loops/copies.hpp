@@ -1,14 +1,14 @@
 #pragma once
 
 #include "edit/promotion/promotion.hpp"
-#include "passes/storage/loops/region.hpp"
+#include "passes/storage/loops/plan.hpp"
 
 namespace spvopt {
 
 /// A region whose callbacks have been asked for their code. The rules of Promotion hold for it.
 class StagedRegion {
  public:
-  StagedRegion(PromotionEngine& engine, Function& function, LoopRegion& plan);
+  StagedRegion(PromotionEngine& engine, Function& function, PromotionPlan& plan);
 
   /// Allocates and makes the copies. False if a callback fails.
   bool stage();
@@ -20,7 +20,7 @@ class StagedRegion {
   /// Copies the element that `pointer` leads to.
   void placeLazyCopy(Instruction* position, Instruction* pointer, Instruction* slot) const;
 
-  LoopRegion& region;
+  PromotionPlan& region;
   Promotion promotion;
 
  private:
@@ -38,6 +38,6 @@ class StagedRegion {
 Instruction* testBits(Instruction* position, Instruction* mask, Instruction* bits);
 
 /// The memory operands that suit every access to an element of the region.
-std::vector<Operand> memoryOperandsOf(const LoopRegion& region);
+std::vector<Operand> memoryOperandsOf(const PromotionPlan& region);
 
 }  // namespace spvopt

@@ -1,96 +1,84 @@
+// Groups the accesses of a loop by their regions.
+
 #include <algorithm>
 
-#include "passes/storage/loops/region.hpp"
+#include "passes/storage/loops/plan.hpp"
 
 namespace spvopt {
 namespace {
 
-constexpr std::size_t kMostRegions = 64;
+constexpr std::size_t kMaxRegions = 64;
 
 Type* accessedType(const Instruction& access) { return access.operand(0)->type()->pointee(); }
 
-/// Whether both have the same bases and ranges that meet, as far as the shorter one goes.
-bool overlap(const ScopedAddress& a, const ScopedAddress& b) {
+/// Whether two bounded regions are a constant distance apart and meet, at the levels that both have.
+bool overlap(const LoopAddress& a, const LoopAddress& b) {
   if (a.path.root() != b.path.root()) return false;
-  for (std::size_t i = 0; i < std::min(a.ranges.size(), b.ranges.size()); ++i) {
-    const std::optional<IndexRange>&left = a.ranges[i], &right = b.ranges[i];
-    if (!left || !right || left->isApartFrom(*right) || left->base != right->base) return false;
+  for (std::size_t i = 0; i < std::min(a.region.origins.size(), b.region.origins.size()); ++i) {
+    if (!a.region.origins[i].distanceTo(b.region.origins[i])) return false;
   }
-  return true;
+  return !a.region.isDisjointFrom(b.region);
 }
 
-void widen(ScopedAddress& box, const ScopedAddress& other) {
-  for (std::size_t i = 0; i < std::min(box.ranges.size(), other.ranges.size()); ++i) {
-    std::optional<IndexRange>& range = box.ranges[i];
-    const std::optional<IndexRange>& added = other.ranges[i];
-    if (!range || !added) continue;
-    range->low = std::min(range->low, added->low);
-    range->high = std::max(range->high, added->high);
-  }
-  if (other.ranges.size() < box.ranges.size()) box.ranges.resize(other.ranges.size());
-}
-
-LoopRegion regionOf(MemoryEvent& event, const ScopedAddress& address) {
-  RegionAccess access{&event, event.instruction};
-  for (const std::optional<IndexRange>& range : address.ranges) access.ranges.push_back(range.value_or(IndexRange()));
-  return {address, {std::move(access)}};
+/// Grows `box` to hold a region that overlaps it, and drops the levels that only one of them has.
+void widen(AccessRegion& box, const AccessRegion& other) {
+  box.origins.resize(std::min(box.origins.size(), other.origins.size()));
+  box.dimensions.resize(box.origins.size());
+  box.include(other, box.locate(other, AccessRegion::Rounding::Down).value());
 }
 
 /// Leaves elementType null if the accesses go to parts of different sizes that lanes do not explain.
-void unifyElements(LoopRegion& region) {
-  std::ranges::sort(region.accesses, {}, &RegionAccess::event);
+void unifyElements(PromotionPlan& plan) {
+  std::ranges::sort(plan.accesses, {}, &PlannedAccess::event);
   const auto deepest =
-      std::ranges::max_element(region.accesses, {}, [](const auto& access) { return access.ranges.size(); });
-  const std::size_t depth = deepest->ranges.size();
+      std::ranges::max_element(plan.accesses, {}, [](const auto& access) { return access.indices.size(); });
+  const std::size_t depth = deepest->indices.size();
   Type* element = accessedType(*deepest->instruction);
-  std::vector<RegionAccess> unified;
-  for (const RegionAccess& access : region.accesses) {
+  std::vector<PlannedAccess> unified;
+  for (const PlannedAccess& access : plan.accesses) {
     Type* type = accessedType(*access.instruction);
-    if (access.ranges.size() == depth && type == element) {
+    if (access.indices.size() == depth && type == element) {
       unified.push_back(access);
       continue;
     }
-    if (access.ranges.size() + 1 != depth || !type->isVector() || !deepest->ranges.back().base.isZero()) return;
+    if (access.indices.size() + 1 != depth || !type->isVector()) return;
     for (std::uint32_t lane = 0; lane < type->laneCount(); ++lane) {
       unified.push_back(access);
       unified.back().lane = lane;
-      unified.back().ranges.push_back({.low = lane, .high = lane, .constant = lane});
+      unified.back().indices.push_back({IndexForm(lane)});
     }
   }
-  const auto hasOtherBase = [&](const RegionAccess& access) {
-    return depth > 0 && access.ranges.back().base != unified[0].ranges.back().base;
-  };
-  if (std::ranges::any_of(unified, hasOtherBase)) return;
-  region.accesses = std::move(unified);
-  region.elementType = element;
+  plan.accesses = std::move(unified);
+  plan.elementType = element;
 }
 
 }  // namespace
 
-std::vector<LoopRegion> groupAccesses(std::span<MemoryEvent> events,
-                                      std::span<const std::optional<ScopedAddress>> addresses,
-                                      const std::function<bool(const ScopedAddress&)>& isWanted) {
-  std::vector<LoopRegion> regions;
+std::vector<PromotionPlan> groupAccesses(std::span<MemoryEvent> events,
+                                         std::span<const std::optional<LoopAddress>> addresses,
+                                         const std::function<bool(const LoopAddress&)>& isWanted) {
+  std::vector<PromotionPlan> plans;
   for (std::size_t i = 0; i < events.size(); ++i) {
-    const std::optional<ScopedAddress>& address = addresses[i];
-    if (!address || !address->isBounded() || !isWanted(*address)) continue;
-    LoopRegion* home = nullptr;
-    regions.push_back(regionOf(events[i], *address));
-    for (LoopRegion& region : regions) {
-      if (!overlap(region.box, *address)) continue;
-      if (!home) {
-        home = &region;
+    const std::optional<LoopAddress>& address = addresses[i];
+    if (!address || !address->isBounded || !isWanted(*address)) continue;
+    PromotionPlan* merged = nullptr;
+    plans.push_back({*address, {{&events[i], events[i].instruction, address->indices}}});
+    for (PromotionPlan& plan : plans) {
+      if (!overlap(plan.box, *address)) continue;
+      if (!merged) {
+        merged = &plan;
+        widen(plan.box.region, address->region);
         continue;
       }
-      widen(home->box, region.box);
-      std::ranges::move(region.accesses, std::back_inserter(home->accesses));
-      region.accesses.clear();
+      widen(merged->box.region, plan.box.region);
+      std::ranges::move(plan.accesses, std::back_inserter(merged->accesses));
+      plan.accesses.clear();
     }
-    std::erase_if(regions, [](const LoopRegion& region) { return region.accesses.empty(); });
-    if (regions.size() > kMostRegions) regions.pop_back();
+    std::erase_if(plans, [](const PromotionPlan& plan) { return plan.accesses.empty(); });
+    if (plans.size() > kMaxRegions) plans.pop_back();
   }
-  for (LoopRegion& region : regions) unifyElements(region);
-  return regions;
+  for (PromotionPlan& plan : plans) unifyElements(plan);
+  return plans;
 }
 
 }  // namespace spvopt

@@ -1,88 +1,81 @@
+// Gives each element of a region a slot in the local. The slots follow the region's box in row-major order.
+
 #include <algorithm>
 #include <cstdlib>
 
-#include "edit/logical_copy.hpp"
-#include "passes/storage/loops/region.hpp"
+#include "passes/storage/loops/plan.hpp"
 
 namespace spvopt {
 namespace {
 
-constexpr std::int64_t kMostElements = 32;
+constexpr double kMaxElements = 32;
 
-/// What one index spans, as rows that are `pitch` apart.
-struct Grid {
-  std::int64_t low;
-  std::int64_t pitch;
-  std::int64_t rows = 1;
-  std::int64_t columns = 1;
-
-  bool isRowTerm(const BoundedTerm& term) const { return term.coefficient % pitch == 0; }
-  /// The slot of an offset, or the distance in slots for a coefficient.
-  std::int64_t slots(std::int64_t distance) const { return distance / pitch * columns + distance % pitch; }
-};
-
-Grid measure(const LoopRegion& region, std::size_t position, std::int64_t low, std::int64_t pitch) {
-  Grid grid{low, pitch};
-  for (const RegionAccess& access : region.accesses) {
-    const IndexRange& range = access.ranges[position];
-    std::int64_t row = (range.low - low) / pitch;
-    std::int64_t column = (range.low - low) % pitch;
-    for (const BoundedTerm& term : range.terms) {
-      const std::int64_t reach = std::abs(term.coefficient) * term.maximum;
-      (grid.isRowTerm(term) ? row : column) += grid.isRowTerm(term) ? reach / pitch : reach;
-    }
-    grid.rows = std::max(grid.rows, row + 1);
-    grid.columns = std::max(grid.columns, column + 1);
+/// Lays the region out from `origins`, with the rows of each level `pitches` apart, and finds each access's position.
+/// Fails if the accesses are no constant distance apart.
+bool enclose(PromotionPlan& plan, std::span<const IndexForm> origins, std::span<const std::int64_t> pitches) {
+  AccessRegion::Position unused;
+  plan.layout = {};
+  for (std::size_t i = 0; i < origins.size(); ++i) plan.layout.addLevel({origins[i]}, pitches[i], unused);
+  for (PlannedAccess& access : plan.accesses) {
+    AccessRegion own;
+    access.position = {};
+    for (std::size_t i = 0; i < origins.size(); ++i) own.addLevel(access.indices[i], pitches[i], access.position);
+    const std::optional<AccessRegion::Coordinates> start = plan.layout.locate(own, AccessRegion::Rounding::Down);
+    if (!start) return false;
+    plan.layout.include(own, *start);
+    access.position.start = *start;
   }
-  return grid;
+  return true;
 }
 
 /// Takes the largest coefficient as the pitch, so that `base + row * 64 + column` needs no slots between its rows.
-Grid gridOf(const LoopRegion& region, std::size_t position) {
-  std::int64_t low = region.accesses[0].ranges[position].low;
-  std::int64_t pitch = 1;
-  for (const RegionAccess& access : region.accesses) {
-    low = std::min(low, access.ranges[position].low);
-    for (const BoundedTerm& term : access.ranges[position].terms) pitch = std::max(pitch, std::abs(term.coefficient));
-  }
-  const Grid grid = measure(region, position, low, pitch);
-  return grid.columns <= pitch ? grid : measure(region, position, low, 1);
-}
-
-/// Adds an index to an access's slot, as the innermost dimension so far.
-void addToSlot(RegionAccess& access, const IndexRange& range, const Grid& grid) {
-  const std::int64_t size = grid.rows * grid.columns;
-  access.firstSlot = access.firstSlot * size + grid.slots(range.low - grid.low);
-  for (BoundedTerm& term : access.slotTerms) term.coefficient *= size;
-  for (const BoundedTerm& term : range.terms) {
-    if (term.maximum == 0) continue;
-    const std::int64_t coefficient = grid.slots(term.coefficient);
-    if (coefficient < 0) access.firstSlot -= coefficient * term.maximum;
-    const auto same = std::ranges::find(access.slotTerms, term.symbol, &BoundedTerm::symbol);
-    if (same == access.slotTerms.end()) {
-      access.slotTerms.push_back({term.symbol, coefficient, term.maximum});
-    } else {
-      same->coefficient += coefficient;
+bool findLayout(PromotionPlan& plan) {
+  std::vector<IndexForm> origins;
+  for (const ScopedIndex& index : plan.accesses[0].indices) origins.push_back(index.base);
+  const std::vector<std::int64_t> flat(origins.size(), 1);
+  if (!enclose(plan, origins, flat)) return false;
+  std::vector<std::int64_t> pitches = flat;
+  for (std::size_t i = 0; i < origins.size(); ++i) {
+    origins[i] = plan.layout.indexAt(i).base;
+    for (const PlannedAccess& access : plan.accesses) {
+      for (const BoundedTerm& term : access.indices[i].terms) {
+        pitches[i] = std::max(pitches[i], std::abs(term.coefficient.coefficient({})));
+      }
     }
   }
+  return (enclose(plan, origins, pitches) && plan.layout.isInjective()) || enclose(plan, origins, flat);
 }
 
-ElementSet elementsOf(const RegionAccess& access) {
+void assignSlots(PlannedAccess& access, const AccessRegion& layout) {
+  std::vector<std::int64_t> pitches(layout.dimensions.size());
+  std::int64_t pitch = 1;
+  for (std::size_t i = pitches.size(); i-- > 0; pitch *= layout.dimensions[i].extent()) {
+    pitches[i] = pitch;
+    access.firstSlot += (access.position.start[i] - layout.dimensions[i].low) * pitch;
+  }
+  for (const AccessRegion::Step& step : access.position.steps) {
+    auto same = std::ranges::find(access.slotTerms, step.symbol, &AccessRegion::Step::symbol);
+    if (same == access.slotTerms.end()) same = access.slotTerms.insert(same, {0, step.symbol, 0, step.maximum});
+    same->factor += step.factor * pitches[step.dimension];
+  }
+}
+
+ElementSet elementsOf(const PlannedAccess& access) {
   std::int64_t lowest = access.firstSlot;
   ElementSet elements = 1;
-  for (const BoundedTerm& term : access.slotTerms) {
-    lowest += std::min<std::int64_t>(term.coefficient * term.maximum, 0);
+  for (const AccessRegion::Step& term : access.slotTerms) {
+    lowest += std::min<std::int64_t>(term.factor * term.maximum, 0);
     const ElementSet before = elements;
-    for (std::int64_t i = 1; i <= term.maximum; ++i) elements |= before << (i * std::abs(term.coefficient));
+    for (std::int64_t i = 1; i <= term.maximum; ++i) elements |= before << (i * std::abs(term.factor));
   }
   return elements << lowest;
 }
 
-/// The address of the first access with each of its bounded symbols at zero.
-std::optional<Rematerialization> findOrigin(const RegionAccess& first, const LoopScope& scope) {
+/// Plans how to compute the address of the first access with each of its bounded symbols at zero.
+std::optional<Rematerialization> findOrigin(const PlannedAccess& first, const LoopScope& scope) {
   std::vector<Rematerialization::Substitution> atZero;
-  for (const IndexRange& range : first.ranges) {
-    for (const BoundedTerm& term : range.terms) {
+  for (const ScopedIndex& index : first.indices) {
+    for (const BoundedTerm& term : index.terms) {
       if (term.symbol.kind == Symbol::Value) {
         atZero.push_back({term.symbol.value, nullptr});
         continue;
@@ -100,27 +93,30 @@ std::optional<Rematerialization> findOrigin(const RegionAccess& first, const Loo
 
 }  // namespace
 
-const char* layOut(LoopRegion& region, const LoopScope& scope) {
-  if (!region.elementType) return "the loop accesses it in parts of different sizes";
-  if (!region.elementType->isPlainData()) {
+std::vector<std::int64_t> PromotionPlan::offsetsOf(std::uint32_t slot) const {
+  std::vector<std::int64_t> offsets(layout.origins.size());
+  for (std::size_t i = layout.dimensions.size(); i-- > 0;) {
+    const AccessRegion::Dimension& dimension = layout.dimensions[i];
+    const std::int64_t steps = dimension.low + slot % dimension.extent() - accesses[0].position.start[i];
+    offsets[dimension.level] += steps * dimension.stride.coefficient({});
+    slot /= dimension.extent();
+  }
+  return offsets;
+}
+
+const char* layOut(PromotionPlan& plan, const LoopScope& scope) {
+  if (!plan.elementType || !findLayout(plan)) return "the loop accesses it in parts of different sizes";
+  if (!plan.elementType->isPlainData()) {
     return "its type cannot be kept in a local variable";
   }
-  const RegionAccess& first = region.accesses[0];
-  for (std::size_t position = 0; position < first.ranges.size(); ++position) {
-    const Grid grid = gridOf(region, position);
-    if (std::max(grid.rows, grid.columns) > kMostElements ||
-        region.elementCount * grid.rows * grid.columns > kMostElements) {
-      return "the part that the loop touches is too large";
-    }
-    region.elementCount *= grid.rows * grid.columns;
-    if (grid.rows > 1) region.axes.push_back({position, grid.pitch, static_cast<std::uint32_t>(grid.rows)});
-    if (grid.columns > 1) region.axes.push_back({position, 1, static_cast<std::uint32_t>(grid.columns)});
-    region.originOffsets.push_back(grid.low - first.ranges[position].constant);
-    for (RegionAccess& access : region.accesses) addToSlot(access, access.ranges[position], grid);
+  if (plan.layout.elementCount() > kMaxElements) return "the part that the loop touches is too large";
+  plan.elementCount = static_cast<std::uint32_t>(plan.layout.elementCount());
+  for (PlannedAccess& access : plan.accesses) {
+    assignSlots(access, plan.layout);
+    access.elements = elementsOf(access);
   }
-  for (RegionAccess& access : region.accesses) access.elements = elementsOf(access);
-  region.origin = findOrigin(first, scope);
-  return region.origin ? nullptr : "its address cannot be computed before the loop";
+  plan.origin = findOrigin(plan.accesses[0], scope);
+  return plan.origin ? nullptr : "its address cannot be computed before the loop";
 }
 
 }  // namespace spvopt

@@ -35,7 +35,7 @@ bool hasLoop(const Function& function) {
 
 struct LoopPlan {
   LoopEdges edges;
-  std::vector<LoopRegion> regions;
+  std::vector<PromotionPlan> regions;
   /// The regions whose callbacks have all succeeded.
   std::vector<StagedRegion*> staged;
 };
@@ -101,6 +101,7 @@ class LoopPromotion {
   }
 
   void planLoops(AffineIndices& indices) {
+    ValueRanges ranges(function_, indices);
     const BlockMap<std::uint32_t> heights = nestHeights();
     for (Block* header : flow_->blocks()) {
       if (!header->isLoopHeader() || heights[header] >= kMaxNestHeight) continue;
@@ -108,7 +109,7 @@ class LoopPromotion {
       if (events.empty() || !indices.loop(header).latch) continue;
       if (!context_.options.wantRemarks && std::ranges::any_of(events, &MemoryEvent::blocker)) continue;
       LoopScope scope(*flow_, indices, aliasing_, header, events);
-      std::vector<LoopRegion> regions = chooseRegions(scope, engine_, context_.options, refusals_);
+      std::vector<PromotionPlan> regions = chooseRegions(scope, ranges, engine_, context_.options, refusals_);
       if (!regions.empty()) plans_.push_back({std::move(scope.edges), std::move(regions)});
     }
   }
@@ -134,7 +135,7 @@ class LoopPromotion {
       owners.pop_back();
     };
     for (LoopPlan& plan : nest) {
-      for (LoopRegion& region : plan.regions) {
+      for (PromotionPlan& region : plan.regions) {
         owners.push_back(&plan);
         if (!staged_.emplace_back(engine_, function_, region).stage()) dropLast();
       }
@@ -165,7 +166,7 @@ class LoopPromotion {
     if (splitsBlocks) repairSsa(function_);
   }
 
-  void remarkOnSuccess(const LoopRegion& region) {
+  void remarkOnSuccess(const PromotionPlan& region) {
     if (!context_.options.wantRemarks) return;
     std::string text = "is kept in a local for this loop: " + std::to_string(region.elementCount) +
                        (region.elementCount == 1 ? " element" : " elements");

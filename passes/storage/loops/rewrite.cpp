@@ -91,7 +91,7 @@ class LoopRewrite {
   };
 
   void begin(TrackedRegion& region) const {
-    LoopRegion& plan = region.staged.region;
+    PromotionPlan& plan = region.staged.region;
     if (flow_.enclosingLoop(loop_.header)) forgetContents(region.staged);
     region.staged.promotion.placeAllocation(boundary_.entry);
     if (plan.origin) plan.origin->hoist(boundary_.entry);
@@ -120,7 +120,7 @@ class LoopRewrite {
   void copyIn() {
     Instruction* guarded = nullptr;
     for (const TrackedRegion& region : regions_) {
-      const LoopRegion::Copy& in = region.staged.region.in;
+      const PromotionPlan::Copy& in = region.staged.region.in;
       if (in.elements == 0) continue;
       Instruction* position = in.certainty == Certainty::Always ? boundary_.entry : ifEntered(boundary_.entry, guarded);
       region.staged.placeCopyIn(position);
@@ -131,7 +131,7 @@ class LoopRewrite {
   void copyOut(Instruction* exit, bool isPastEntryTest) {
     Instruction* guarded = nullptr;
     for (const TrackedRegion& region : regions_) {
-      const LoopRegion::Copy& out = region.staged.region.out;
+      const PromotionPlan::Copy& out = region.staged.region.out;
       if (out.elements == 0) continue;
       if (!region.written) {
         const bool isSure = out.certainty == Certainty::Always || isPastEntryTest;
@@ -150,9 +150,9 @@ class LoopRewrite {
 
   void redirect(const TrackedRegion& region) const {
     std::vector<Instruction*> lanes;
-    for (const RegionAccess& access : region.staged.region.accesses) {
+    for (const PlannedAccess& access : region.staged.region.accesses) {
       if (access.lane == 0) lanes = splitIntoLanes(access.instruction);
-      Instruction* instruction = access.lane == RegionAccess::kWhole ? access.instruction : lanes[access.lane];
+      Instruction* instruction = access.lane == PlannedAccess::kWhole ? access.instruction : lanes[access.lane];
       Instruction* slot = slotOf(access, instruction);
       if (region.present && access.isLazy) {
         Instruction* position = insertIf(instruction, region.present->lacks(instruction, slot));
@@ -164,12 +164,12 @@ class LoopRewrite {
     }
   }
 
-  Instruction* slotOf(const RegionAccess& access, Instruction* position) const {
+  Instruction* slotOf(const PlannedAccess& access, Instruction* position) const {
     Builder builder(position);
     Instruction* slot = number(access.firstSlot);
-    for (const BoundedTerm& term : access.slotTerms) {
+    for (const AccessRegion::Step& term : access.slotTerms) {
       Instruction* value = term.symbol.kind == Symbol::Value ? term.symbol.value : tripNumber(builder, term.symbol);
-      slot = builder.binary(Op::IAdd, slot, builder.binary(Op::IMul, number(term.coefficient), value));
+      slot = builder.binary(Op::IAdd, slot, builder.binary(Op::IMul, number(term.factor), value));
     }
     return slot;
   }

@@ -46,7 +46,7 @@ class LoopScope {
   bool contains(const Instruction& value) const { return flow.contains(edges.header, value.block()); }
   /// For values that are the same in all trips, and so can be computed before or after the loop.
   const Rematerialization::Rules& invariants() const { return invariants_; }
-  Sweep sweepOf(Block* block) const { return {flow, indices, block, edges.header, edges.returns}; }
+  CountedNest countedNestOf(Block* block) const { return {flow, indices, block, edges.header, edges.returns}; }
   Certainty certaintyOf(const Block* block) const;
   /// Whether it runs in each trip that is not the last.
   bool runsInEachTrip(const Block* block) const { return flow.dominates(block, loop_.latch); }

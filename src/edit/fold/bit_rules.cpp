@@ -1,6 +1,5 @@
 // And, or and exclusive or, on integers and on booleans alike, and shifts.
 #include <algorithm>
-#include <bit>
 
 #include "edit/fold/site.hpp"
 #include "ir/constants.hpp"
@@ -12,28 +11,6 @@ namespace {
 std::optional<std::uint64_t> shiftAmount(const Instruction* shift) {
   const std::optional<std::uint64_t> amount = splatBits(shift->operand(1));
   return amount && *amount < std::min(widthOf(shift), 64U) ? amount : std::nullopt;
-}
-
-std::uint64_t possibleBitsWithin(Instruction* value, unsigned depth) {
-  const std::uint64_t ones = onesOf(widthOf(value));
-  if (isConstant(value)) return splatBits(value).value_or(ones);
-  if (depth == 0 || value->isDecorated()) return ones;
-  const auto of = [&](unsigned i) { return possibleBitsWithin(value->operand(i), depth - 1) & ones; };
-  switch (value->op()) {
-  case Op::BitwiseAnd: return of(0) & of(1);
-  case Op::BitwiseOr:
-  case Op::BitwiseXor: return of(0) | of(1);
-  case Op::Select: return of(1) | of(2);
-  case Op::UConvert: return of(0);
-  case Op::ShiftLeftLogical:
-  case Op::ShiftRightLogical: {
-    const std::optional<std::uint64_t> amount = shiftAmount(value);
-    if (!amount) return ones;
-    return value->is(Op::ShiftLeftLogical) ? of(0) << *amount & ones : of(0) >> *amount;
-  }
-  case Op::UMod: return onesOf(std::bit_width(splatBits(value->operand(1)).value_or(0) - 1)) & ones;
-  default: return ones;
-  }
 }
 
 /// The opcodes of one of the two boolean algebras.
@@ -49,12 +26,12 @@ constexpr Algebra kBooleans{Op::LogicalAnd, Op::LogicalOr, Op::LogicalNotEqual, 
 Instruction* foldWithMask(const Site& site, const Algebra& algebra, Instruction* x, std::uint64_t mask) {
   const std::uint64_t ones = onesOf(widthOf(x));
   if (site->is(algebra.conjunction)) {
-    const std::uint64_t possible = possibleBits(x);
-    if ((possible & mask) == 0) return site.constant(0);
-    return (possible & ~mask) == 0 ? site.forward(x) : nullptr;
+    const std::uint64_t zeros = rangeOf(x).knownZeros;
+    if ((mask & ~zeros) == 0) return site.constant(0);
+    return ~(mask | zeros) == 0 ? site.forward(x) : nullptr;
   }
   if (mask == 0) return site.forward(x);
-  if (site->is(algebra.disjunction)) return (possibleBits(x) & ~mask) == 0 ? site.constant(mask) : nullptr;
+  if (site->is(algebra.disjunction)) return ~(mask | rangeOf(x).knownZeros) == 0 ? site.constant(mask) : nullptr;
   return mask == ones ? site.become(algebra.complement, {x}) : nullptr;
 }
 
@@ -85,11 +62,6 @@ Instruction* foldRepeatedOperand(const Site& site, const Algebra& algebra, Instr
 
 }  // namespace
 
-std::uint64_t possibleBits(Instruction* value) {
-  constexpr unsigned kDepth = 3;
-  return possibleBitsWithin(value, kDepth);
-}
-
 Instruction* foldBitwise(const Site& site) {
   const Algebra& algebra = site->type()->scalarType()->isBool() ? kBooleans : kBits;
   const auto [x, y] = Pair(site.instruction()).constantLast();
@@ -109,7 +81,7 @@ Instruction* foldShift(const Site& site) {
   const std::optional<std::uint64_t> amount = shiftAmount(site.instruction());
   if (splatBits(value) == 0 || amount == 0) return site.forward(value);
   if (!amount) return nullptr;
-  if (site->is(Op::ShiftRightLogical) && possibleBits(value) >> *amount == 0) return site.constant(0);
+  if (site->is(Op::ShiftRightLogical) && rangeOf(value).max >> *amount == 0) return site.constant(0);
 
   if (!site.sees(value, Op::ShiftLeftLogical, Op::ShiftRightLogical, Op::ShiftRightArithmetic)) return nullptr;
   const std::optional<std::uint64_t> innerAmount = shiftAmount(value);

@@ -101,7 +101,7 @@ Instruction* foldDivision(const Site& site) {
   const bool wantsQuotient = site->is(Op::UDiv, Op::SDiv);
   if (bits == 1) return wantsQuotient ? site.forward(dividend) : site.constant(0);
   const bool positive = site->is(Op::UDiv, Op::UMod) || bits < signBitOf(site->type()->scalarType()->width());
-  if (!positive || possibleBits(dividend) >= bits) return nullptr;
+  if (!positive || rangeOf(dividend).max >= bits) return nullptr;
   return wantsQuotient ? site.constant(0) : site.forward(dividend);
 }
 

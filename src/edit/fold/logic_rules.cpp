@@ -25,16 +25,6 @@ Instruction* compareAs(const Site& site, Comparison comparison, Pair operands) {
   return op ? site.become(*op, {operands.left, operands.right}) : nullptr;
 }
 
-unsigned outcomesAgainst(Instruction* x, std::uint64_t constant, Domain domain) {
-  const std::uint64_t bits = possibleBits(x);
-  // Flipping the sign bit turns the signed order into the unsigned one.
-  const std::uint64_t sign = domain == Domain::Signed ? signBitOf(x->type()->scalarType()->width()) : 0;
-  const std::uint64_t lowest = (bits & sign) ^ sign;
-  const std::uint64_t highest = (bits & ~sign) ^ sign;
-  return (lowest < (constant ^ sign) ? Comparison::kLess : 0U) | ((constant & ~bits) == 0 ? Comparison::kEqual : 0U) |
-         (highest > (constant ^ sign) ? Comparison::kGreater : 0U);
-}
-
 /// x + 1 == 5, x - y == 0
 Instruction* solveEquality(const Site& site, Instruction* side, Instruction* constant) {
   if (!site.sees(side, Op::IAdd, Op::ISub, Op::BitwiseXor)) return nullptr;
@@ -96,10 +86,9 @@ Instruction* foldComparison(const Site& site) {
   if (x != site->operand(0)) comparison = comparison->swapped();
   const bool onFloats = comparison->domain == Domain::Float;
   if (x == y) return decide(site, *comparison, Comparison::kEqual | (onFloats ? Comparison::kUnordered : 0U));
-  if (onFloats || !isConstant(y)) return nullptr;
-  if (const std::optional<std::uint64_t> bits = splatBits(y)) {
-    if (Instruction* decided = decide(site, *comparison, outcomesAgainst(x, *bits, comparison->domain))) return decided;
-  }
+  if (onFloats || !isConstant(y) || !isNumeric(y->type())) return nullptr;
+  const unsigned outcomes = rangeOf(x).outcomesAgainst(rangeOf(y), comparison->domain);
+  if (Instruction* decided = decide(site, *comparison, outcomes)) return decided;
   return comparison->domain == Domain::AnyInteger ? solveEquality(site, x, y) : nullptr;
 }
 

@@ -2,16 +2,10 @@
 
 #include <array>
 
-#include "ir/bits.hpp"
+#include "analysis/integer_range.hpp"
 #include "ir/module.hpp"
 
 namespace spvopt::fold {
-
-/// Of each lane of a scalar or a vector; 1 for booleans.
-inline std::uint32_t widthOf(const Instruction* value) {
-  const Type* scalar = value->type()->scalarType();
-  return scalar->isBool() ? 1 : scalar->width();
-}
 
 /// The value of an IEEE 754 float of 16, 32 or 64 bits.
 double decodeFloat(std::uint64_t bits, std::uint32_t width);

@@ -64,8 +64,6 @@ struct Pair {
 bool hasPlainDecorations(const Instruction& instruction);
 /// Whether two integer types, or vectors of them, differ at most in signedness.
 bool haveSameIntegerShape(Type* a, Type* b);
-/// The bits that may be set in any lane of an integer, as far as a short look at its definition shows.
-std::uint64_t possibleBits(Instruction* value);
 
 // The families of rules.
 Instruction* foldIntegerArithmetic(const Site& site);

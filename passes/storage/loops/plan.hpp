@@ -1,6 +1,6 @@
 #pragma once
 
-// The plan for one region in one loop. Making it changes nothing.
+// The plan for keeping one region in a local variable during one loop. Making it changes nothing.
 
 #include "passes/storage/loops/address.hpp"
 
@@ -9,19 +9,20 @@ namespace spvopt {
 /// A bit for each element of a region, by its slot in the local.
 using ElementSet = std::uint32_t;
 
-struct RegionAccess {
+struct PlannedAccess {
   static constexpr std::uint32_t kWhole = 0xFFFFFFFF;
 
   MemoryEvent* event;
   Instruction* instruction;
+  std::vector<ScopedIndex> indices;
   /// Where others go to single components of a vector, an access to all of it counts as one for each lane.
   std::uint32_t lane = kWhole;
-  std::vector<IndexRange> ranges;
 
-  /// Its slot is `firstSlot` plus `slotTerms`.
+  AccessRegion::Position position;
+  /// The slot of the access is `firstSlot` plus `slotTerms`.
   std::int64_t firstSlot = 0;
-  std::vector<BoundedTerm> slotTerms;
-  /// Those that it may touch.
+  std::vector<AccessRegion::Step> slotTerms;
+  /// The elements that the access may touch.
   ElementSet elements = 0;
   /// A read that copies its own element in, unless that is there already.
   bool isLazy = false;
@@ -29,13 +30,7 @@ struct RegionAccess {
   bool isWrite() const { return instruction->is(Op::Store); }
 };
 
-struct LoopRegion {
-  /// One dimension of the bounding box: a step along it adds `stride` to index `position` of the path.
-  struct Axis {
-    std::size_t position;
-    std::int64_t stride;
-    std::uint32_t extent;
-  };
+struct PromotionPlan {
   /// A copy of the same elements at the loop's entry or at its exits.
   struct Copy {
     ElementSet elements = 0;
@@ -43,18 +38,17 @@ struct LoopRegion {
     Certainty certainty = Certainty::Always;
   };
 
-  /// The address of the first access, with the ranges widened to hold all of them.
-  ScopedAddress box;
-  /// In the order of the code.
-  std::vector<RegionAccess> accesses;
+  /// The address of the first access, with its region widened to hold all of them.
+  LoopAddress box;
+  /// The accesses stand in the order of the code.
+  std::vector<PlannedAccess> accesses;
   Type* elementType = nullptr;
 
-  /// Outermost first.
-  std::vector<Axis> axes;
+  /// The box whose elements have slots.
+  AccessRegion layout;
   std::uint32_t elementCount = 1;
-  /// Computes a root and its indices. With `originOffsets` added, they lead to slot 0.
+  /// Computes the root and the indices of the first access, with its varying symbols at zero.
   std::optional<Rematerialization> origin;
-  std::vector<std::int64_t> originOffsets;
 
   Copy in;
   Copy out;
@@ -62,18 +56,20 @@ struct LoopRegion {
   std::vector<Block*> loopsToUnroll;
 
   bool hasLazyReads() const;
+  /// Returns what to add to each index of `origin` to reach the element of a slot.
+  std::vector<std::int64_t> offsetsOf(std::uint32_t slot) const;
 };
 
-/// Sorts the loads and stores with a bounded address into regions, so that those which may overlap share one.
+/// Sorts the loads and stores with a bounded address into plans, so that those which may overlap share one.
 /// `addresses` has one for each event of the scope, if it is a load or a store.
-std::vector<LoopRegion> groupAccesses(std::span<MemoryEvent> events,
-                                      std::span<const std::optional<ScopedAddress>> addresses,
-                                      const std::function<bool(const ScopedAddress&)>& isWanted);
+std::vector<PromotionPlan> groupAccesses(std::span<MemoryEvent> events,
+                                         std::span<const std::optional<LoopAddress>> addresses,
+                                         const std::function<bool(const LoopAddress&)>& isWanted);
 
 /// Finds the region's box and each access's place in it. Returns why that cannot be done, or null.
-const char* layOut(LoopRegion& region, const LoopScope& scope);
+const char* layOut(PromotionPlan& plan, const LoopScope& scope);
 
 /// Decides which elements are copied, and when.
-void scheduleCopies(LoopRegion& region, const LoopScope& scope);
+void scheduleCopies(PromotionPlan& plan, const LoopScope& scope);
 
 }  // namespace spvopt
