@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::uint64_t kWordBytes = 4;
 /// Two banks, each with a word for each tile and one for the loop.
-constexpr std::uint64_t kVoteBytes = 2 * (kMostTiles + 1) * kWordBytes;
+constexpr std::uint64_t kVoteBytes = 2 * (kMaxTiles + 1) * kWordBytes;
 /// Sizes saturate here, far beyond any capacity.
 constexpr std::uint64_t kHuge = std::uint64_t{1} << 31;
 

@@ -14,7 +14,7 @@ std::optional<std::uint64_t> workgroupBytesOf(const Module& module, Type* type);
 std::optional<std::uint64_t> workgroupBytesInUse(Function& entryPoint, bool keepsInterface);
 
 /// The most tiles of one scope. It bounds the time that a scope takes to plan, and the memory that a vote needs.
-constexpr std::size_t kMostTiles = 15;
+constexpr std::size_t kMaxTiles = 15;
 
 /// Tracks the Workgroup memory that the planned scopes take. Scopes never overlap in time, so they can share arrays.
 class Budget {

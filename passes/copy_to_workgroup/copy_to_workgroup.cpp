@@ -36,12 +36,12 @@ bool mayHaveReuse(const Function& function, std::span<const BufferAccess> access
 
 /// Each buffer is checked against all others for aliasing, so their number must be bounded.
 bool hasTooManyBuffers(const Function& function) {
-  constexpr std::size_t kMostBuffers = 128;
+  constexpr std::size_t kMaxBuffers = 128;
   InstructionSet buffers(function.module());
   forEachUse(function, [&](const Instruction* value) {
     if (value->isVariable() && isBufferClass(value->type()->storageClass())) buffers.insert(value);
   });
-  return buffers.size() > kMostBuffers;
+  return buffers.size() > kMaxBuffers;
 }
 
 /// A barrier that some invocation misses hangs the device, so the result is not taken on trust.

@@ -6,6 +6,7 @@
 #include "edit/loop_edit.hpp"
 #include "ir/effects.hpp"
 #include "passes/copy_to_workgroup/probe.hpp"
+#include "analysis/target.hpp"
 
 namespace spvopt::tiling {
 namespace {
@@ -31,14 +32,13 @@ bool isOwnedByWorkgroup(const AccessRegion& region) {
 
 /// Whether each invocation touches a few elements that loop counters pick.
 bool suitsRegisters(const TileContents& contents) {
-  constexpr double kMostRegisters = 16;
   return std::ranges::all_of(contents.members, [](const TileContents::Member& member) {
     double elements = 1;
     for (const AccessRegion::Step& step : member.steps) {
       if (step.symbol.kind == Symbol::Value) return false;
       if (step.symbol.kind == Symbol::Iteration) elements *= step.maximum + 1.0;
     }
-    return elements <= kMostRegisters;
+    return elements <= target::kMaxRegisterArray;
   });
 }
 

@@ -7,7 +7,7 @@ namespace spvopt::tiling {
 namespace {
 
 /// A nest with more levels of loops is only tried further in, so no access is looked at more often than this.
-constexpr std::uint32_t kMostLevels = 6;
+constexpr std::uint32_t kMaxLevels = 6;
 
 class Planner {
  public:
@@ -66,7 +66,7 @@ class Planner {
 
   bool planLoop(Block* header) {
     const std::uint32_t levels = contents_[header].loopLevels;
-    return levels <= kMostLevels && plan({header->front(), kernel_.order.intervalOf(header), header}, levels > 1);
+    return levels <= kMaxLevels && plan({header->front(), kernel_.order.intervalOf(header), header}, levels > 1);
   }
 
   /// Plans the code from `block` up to the next loop or join, in pieces between barriers. Returns where that is.

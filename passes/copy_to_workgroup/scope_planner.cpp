@@ -5,21 +5,17 @@
 
 #include "passes/copy_to_workgroup/legality.hpp"
 #include "passes/copy_to_workgroup/probe.hpp"
+#include "analysis/target.hpp"
 
 namespace spvopt::tiling {
 namespace {
 
-constexpr std::uint32_t kMostTripsPerTile = 1024;
+constexpr std::uint32_t kMaxTripsPerTile = 1024;
 /// A region is compared with this many earlier ones.
-constexpr std::size_t kMostUnionsTried = 32;
-constexpr double kMostSlots = 1 << 26;
+constexpr std::size_t kMaxUnionsTried = 32;
+constexpr double kMaxSlots = 1 << 26;
 /// A larger tile must save more than a tenth of the loads, as workgroup memory limits how many workgroups run at once.
 constexpr double kNearlyAsGood = 0.9;
-/// A loop whose regions are this small is not worth splitting.
-constexpr std::uint64_t kSmallBytes = 4096;
-/// A tile should give each invocation this many accesses for its two barriers, and be copied in whole cache lines.
-constexpr double kFewestAccessesPerTile = 16;
-constexpr double kLineScalars = 16;
 
 void layOut(Tile& tile, const WorkgroupCopyOptions& options) {
   const std::vector<AccessRegion::Dimension>& dimensions = tile.contents.region.dimensions;
@@ -30,10 +26,10 @@ void layOut(Tile& tile, const WorkgroupCopyOptions& options) {
     if (dimensions[i].extent() > 1 && ++axes == 2) {
       pitch = std::ceil(pitch / options.rowAlignment) * options.rowAlignment + options.rowSkew;
     }
-    tile.pitches[i] = static_cast<std::uint32_t>(std::min(pitch, kMostSlots));
+    tile.pitches[i] = static_cast<std::uint32_t>(std::min(pitch, kMaxSlots));
     pitch *= static_cast<double>(dimensions[i].extent());
   }
-  tile.slotCount = static_cast<std::uint32_t>(std::min(pitch, kMostSlots));
+  tile.slotCount = static_cast<std::uint32_t>(std::min(pitch, kMaxSlots));
 }
 
 /// Whether a longer tile would copy longer runs of neighbouring addresses, and these are still short.
@@ -41,7 +37,7 @@ bool hasShortRows(const Tile& tile, const Block* loop) {
   const TileContents& contents = tile.contents;
   const double row =
       static_cast<double>(contents.region.dimensions.back().extent()) * contents.model().element->scalarCount();
-  return row < kLineScalars && std::ranges::any_of(contents.members[0].steps, [&](const AccessRegion::Step& step) {
+  return row < target::kCacheLineScalars && std::ranges::any_of(contents.members[0].steps, [&](const AccessRegion::Step& step) {
            return step.symbol.value == loop && step.dimension + 1 == contents.region.dimensions.size();
          });
 }
@@ -79,8 +75,8 @@ class ScopePlanner {
     for (const BufferAccess& access : kernel_.accessesIn(scope_.interval)) addAccess(access, engine);
     if (!hasLoads_ && writtenRoots_.size() == 0) return {};
     // Probes cost the most to check, so only those of the chosen plan are; if one fails, the choice is made again.
-    constexpr int kMostRounds = 4;
-    for (int round = 0; round < kMostRounds && !verdict_.plan; ++round) {
+    constexpr int kMaxRounds = 4;
+    for (int round = 0; round < kMaxRounds && !verdict_.plan; ++round) {
       std::optional<ScopePlan> best = choose();
       if (!best) break;
       if (best->tripsPerTile == 1 && hasInnerLoops) {
@@ -131,9 +127,9 @@ class ScopePlanner {
   std::optional<ScopePlan> choose() {
     std::vector<ScopePlan> candidates;
     std::optional<ScopePlan> whole = tryTiles(0);
-    if (whole && bytesOf(*whole) <= kSmallBytes && servesAllLoads(*whole)) return whole;
+    if (whole && bytesOf(*whole) <= target::kSmallTileBytes && servesAllLoads(*whole)) return whole;
     const double loopTrips = trips_ > 0 ? trips_ : kAssumedTrips + 1;
-    for (std::uint32_t trips = 1; scope_.loop && trips < loopTrips && trips <= kMostTripsPerTile; trips *= 2) {
+    for (std::uint32_t trips = 1; scope_.loop && trips < loopTrips && trips <= kMaxTripsPerTile; trips *= 2) {
       if (std::optional<ScopePlan> split = tryTiles(trips)) candidates.push_back(std::move(*split));
     }
     if (whole) candidates.push_back(std::move(*whole));
@@ -160,7 +156,7 @@ class ScopePlanner {
       if (tile.contents.region.elementCount() < invocations() || hasShortRows(tile, scope_.loop)) return false;
       accesses += runsOf(tile) / copiesOf(tile, plan);
     }
-    return plan.tripsPerTile == 0 || accesses >= kFewestAccessesPerTile;
+    return plan.tripsPerTile == 0 || accesses >= target::kAccessesPerBarrierPair;
   }
 
   static double runsOf(const Tile& tile) {
@@ -217,7 +213,7 @@ class ScopePlanner {
     for (TileContents& contents : groupAccesses(trips)) addTile(plan, std::move(contents));
     std::ranges::stable_sort(plan.tiles, std::ranges::greater(),
                              [&](const Tile& tile) { return trafficOf(tile, plan).reuse(); });
-    if (plan.tiles.size() > kMostTiles) plan.tiles.resize(kMostTiles);
+    if (plan.tiles.size() > kMaxTiles) plan.tiles.resize(kMaxTiles);
     for (; trips == 0 || std::ranges::any_of(plan.tiles, &Tile::slides); plan.tiles.pop_back()) {
       if (!pays(plan) || !canSynchronize(plan)) break;
       const std::uint64_t bytes = budget_.usedWith(plan);
@@ -237,7 +233,7 @@ class ScopePlanner {
         if (trips == (scope_.loop ? 1 : 0)) note(access, "its index has no bounds that can be worked out");
         continue;
       }
-      const auto recent = groups.rbegin() + static_cast<std::ptrdiff_t>(std::min(groups.size(), kMostUnionsTried));
+      const auto recent = groups.rbegin() + static_cast<std::ptrdiff_t>(std::min(groups.size(), kMaxUnionsTried));
       const bool isWritten = writtenRoots_.contains(access.root);
       if (std::none_of(groups.rbegin(), recent,
                        [&](TileContents& known) { return unite(known, *contents, isWritten); })) {

@@ -27,7 +27,7 @@ constexpr std::uint64_t kFunctionsPerModuleBudget = 4;
 constexpr std::uint64_t kBudgetCeiling = 3'000'000;
 
 /// SPIR-V allows 1023 constructs in one another, but the validator takes half a minute over one such nest.
-constexpr std::uint32_t kDeepestNesting = 128;
+constexpr std::uint32_t kMaxNesting = 128;
 
 /// The number of constructs that each block's instructions stand in.
 BlockMap<std::uint32_t> nestingDepths(const Function& function, const ControlFlow& flow) {
@@ -186,7 +186,7 @@ bool Inliner::shouldInline(const Instruction& call, Function& callee, const Site
   const Facts facts = prepare(callee);
   // A continue construct may have no way out but its end.
   if (!facts.hasSingleExit || (site.isInContinueConstruct && !facts.alwaysReturns)) return false;
-  if (!isNeeded && facts.depth > 0 && site.depth + facts.depth > kDeepestNesting) return false;
+  if (!isNeeded && facts.depth > 0 && site.depth + facts.depth > kMaxNesting) return false;
   if (facts.calls == 1 && !graph_.isRoot(&callee)) {
     facts_[caller_].isOverBudget |= facts.isOverBudget;
     return true;

@@ -16,7 +16,7 @@ std::optional<ResultParts> ResultParts::plan(const Function& function, std::span
 }
 
 bool ResultParts::findParts() {
-  constexpr std::size_t kMostParts = 256;
+  constexpr std::size_t kMaxParts = 256;
   std::vector<Part> pending;
   if (!type_->isVoid()) pending.push_back({{}, type_});
   for (std::size_t i = 0; i < pending.size(); ++i) {
@@ -25,7 +25,7 @@ bool ResultParts::findParts() {
       parts_.push_back(part);
       continue;
     }
-    if (part.type->hasUnknownSize() || pending.size() + part.type->memberCount() > kMostParts) return false;
+    if (part.type->hasUnknownSize() || pending.size() + part.type->memberCount() > kMaxParts) return false;
     for (std::uint32_t member = 0; member < part.type->memberCount(); ++member) {
       pending.push_back({part.path, part.type->member(member)});
       pending.back().path.push_back(member);

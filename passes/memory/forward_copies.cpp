@@ -52,11 +52,11 @@ class CopyForwarding {
   /// HLSL and Slang gather the vertices of a patch or primitive into an array of structs, from one input for each
   /// field.
   bool tryForwardFields(const LocalAggregate& local) {
-    constexpr std::uint32_t kMostFields = 32;
+    constexpr std::uint32_t kMaxFields = 32;
     const Type& array = *local.type();
     if (!array.isArray() || array.memberCount() == 0 || !array.member()->isStruct()) return false;
     const auto isWhole = [&](const Instruction* load) { return load->operand(0) == local.variable; };
-    if (array.member()->memberCount() > kMostFields || std::ranges::any_of(local.loads, isWhole)) return false;
+    if (array.member()->memberCount() > kMaxFields || std::ranges::any_of(local.loads, isWhole)) return false;
     std::vector<CopySource> sources;
     for (std::uint32_t field = 0; field < array.member()->memberCount(); ++field) {
       std::optional<CopySource> source = findCopySource(local, field);

@@ -12,7 +12,7 @@ bool comesFirst(const Symbol& a, const Symbol& b) { return a.key() < b.key(); }
 std::optional<Monomial> Monomial::times(const Monomial& other) const {
   Monomial product;
   product.count_ = count_ + other.count_;
-  if (product.count_ > kMostFactors) return std::nullopt;
+  if (product.count_ > kMaxFactors) return std::nullopt;
   std::merge(factors().begin(), factors().end(), other.factors().begin(), other.factors().end(),
              product.factors_.begin(), comesFirst);
   return product;

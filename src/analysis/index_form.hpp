@@ -33,7 +33,7 @@ struct Symbol {
 /// A product of symbols. The empty one is 1.
 class Monomial {
  public:
-  static constexpr std::size_t kMostFactors = 3;
+  static constexpr std::size_t kMaxFactors = 3;
 
   Monomial() = default;
   explicit Monomial(Symbol symbol) : factors_{symbol}, count_(1) {}
@@ -48,7 +48,7 @@ class Monomial {
   friend bool operator<(const Monomial& a, const Monomial& b);
 
  private:
-  std::array<Symbol, kMostFactors> factors_{};  // Sorted.
+  std::array<Symbol, kMaxFactors> factors_{};  // Sorted.
   std::size_t count_ = 0;
 };
 

@@ -19,16 +19,15 @@
 #include "passes/storage/in_place/move_to_target.hpp"
 #include "passes/storage/in_place/visibility.hpp"
 #include "passes/storage/remarks.hpp"
+#include "analysis/target.hpp"
 
 namespace spvopt {
 namespace {
 
-/// Drivers keep a local of up to this size in registers, where reading it back is free.
-constexpr std::uint32_t kMostScalarsInRegisters = 32;
 /// How often each instruction may be looked at, on average, for the lifetimes that it lies in.
 constexpr std::size_t kLooksPerInstruction = 32;
 /// A result may pass through a few temporaries, such as a return value and an argument.
-constexpr int kMostRounds = 4;
+constexpr int kMaxRounds = 4;
 
 bool isTargetClass(StorageClass storage) {
   return isInvocationPrivate(storage) || storage == StorageClass::StorageBuffer || storage == StorageClass::Uniform ||
@@ -136,7 +135,7 @@ class InPlaceRound {
     const std::span<Instruction* const> loads = copy.otherLoads(local);
     if (const char* obstacle = loads.empty() ? nullptr : checkReadingBack(copy)) return obstacle;
     if (!loads.empty() && !isInvocationPrivate(copy.target.storageClass()) &&
-        local.type()->scalarCount() <= kMostScalarsInRegisters) {
+        local.type()->scalarCount() <= target::kMaxRegisterArray) {
       return "it is small, and reading it back is cheaper from registers";
     }
     if (isBufferClass(copy.target.storageClass()) && storesWholeArray(local)) {
@@ -144,7 +143,7 @@ class InPlaceRound {
     }
     const auto isAwkward = [&](const Type* own, const Type* inTarget) {
       return own != inTarget && module_.header.version < spirvVersion(1, 4) &&
-             own->scalarCount() > kMostScalarsInRegisters;
+             own->scalarCount() > target::kMaxRegisterArray;
     };
     bool hasAwkward = local.initializer() && isAwkward(local.type(), copy.targetType);
     for (const std::span<Instruction* const> accesses : {loads, std::span<Instruction* const>(local.stores)}) {
@@ -217,7 +216,7 @@ bool mayBeCopied(const LocalAggregate& local) {
 
 bool buildInPlace(Function& function, PassContext& context) {
   bool changed = false;
-  for (int round = 0; round < kMostRounds && function.module().isStructured(); ++round) {
+  for (int round = 0; round < kMaxRounds && function.module().isStructured(); ++round) {
     std::vector<LocalAggregate> locals = gatherLocalAggregates(function, changed);
     std::erase_if(locals, [&](const LocalAggregate& local) { return !mayBeCopied(local); });
     if (locals.empty() || !InPlaceRound(function, context).run(locals)) break;

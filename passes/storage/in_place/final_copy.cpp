@@ -10,7 +10,7 @@ namespace spvopt {
 namespace {
 
 /// Each other member of a wrapper needs a store of its own, so a wrapper must be small.
-constexpr std::uint32_t kWidestWrapper = 32;
+constexpr std::uint32_t kMaxWrapperMembers = 32;
 
 /// Follows loaded parts of a local forward, through the operations that only repack them, to the stores that take them.
 class FinalCopyTracer {
@@ -64,7 +64,7 @@ class FinalCopyTracer {
   }
 
   bool addWrapper(const Instruction& value, const Instruction* construct) {
-    if (!construct->type()->isAggregate() || construct->operandCount() > kWidestWrapper) return false;
+    if (!construct->type()->isAggregate() || construct->operandCount() > kMaxWrapperMembers) return false;
     // The wrapper must be the only use of the local's value.
     if (users_.users(&value).size() != 1 || !pending_.empty() || !stores_.empty()) return false;
     std::uint32_t member = 0;

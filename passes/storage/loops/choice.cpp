@@ -3,23 +3,22 @@
 #include <algorithm>
 
 #include "ir/effects.hpp"
+#include "analysis/target.hpp"
 
 namespace spvopt {
 namespace {
 
-/// What the regions of one loop may hold together. More would cost the driver the registers that it is meant to use.
-constexpr std::uint64_t kMostScalars = 64;
 /// Each return gets its own copy out.
-constexpr std::size_t kMostReturns = 8;
-constexpr std::size_t kMostLazyReads = 8;
-constexpr std::size_t kLargestUnrolledLoop = 400;
+constexpr std::size_t kMaxReturns = 8;
+constexpr std::size_t kMaxLazyReads = 8;
+constexpr std::size_t kMaxUnrolledLoopSize = 400;
 
 bool isUnrollable(const ControlFlow& flow, const Block* header, std::uint32_t copies) {
   if (header->control() != 0) return false;
   std::size_t size = 0;
   for (const Block* block : flow.construct(header)) {
     for (const Instruction* at = block->front(); at; at = at->next()) {
-      if (++size * copies > kLargestUnrolledLoop) return false;
+      if (++size * copies > kMaxUnrolledLoopSize) return false;
     }
   }
   return true;
@@ -33,7 +32,7 @@ bool findLoopsToUnroll(PromotionPlan& region, const ControlFlow& flow) {
       if (term.symbol.kind != Symbol::Iteration) return false;
       Block* header = term.symbol.value->asBlock();
       if (std::ranges::count(loops, header) > 0) continue;
-      if (loops.size() == kMostScalars || !isUnrollable(flow, header, region.elementCount)) return false;
+      if (loops.size() == target::kRegisterBudget || !isUnrollable(flow, header, region.elementCount)) return false;
       loops.push_back(header);
     }
   }
@@ -93,13 +92,13 @@ class Choice {
       return "the index of its descriptor may be uniform only where the loop uses it";
     }
     if (const char* reason = layOut(region, scope_)) return reason;
-    if (scalars_ + scalarsOf(region) > kMostScalars) return "it would take too many registers";
+    if (scalars_ + scalarsOf(region) > target::kRegisterBudget) return "it would take too many registers";
     if (mayBeAliased(region)) return "another access in the loop may touch the same memory";
-    if (scope_.edges.returns.size() > kMostReturns) return "the loop has too many exits";
+    if (scope_.edges.returns.size() > kMaxReturns) return "the loop has too many exits";
     scheduleCopies(region, scope_);
     std::size_t lazyReads = 0;
     for (const PlannedAccess& access : region.accesses) {
-      if (access.isLazy && (++lazyReads > kMostLazyReads || !canSplit(access.instruction->block()))) {
+      if (access.isLazy && (++lazyReads > kMaxLazyReads || !canSplit(access.instruction->block()))) {
         return "too many of its reads are guarded";
       }
     }

@@ -4,11 +4,12 @@
 #include <cstdlib>
 
 #include "passes/storage/loops/plan.hpp"
+#include "analysis/target.hpp"
 
 namespace spvopt {
 namespace {
 
-constexpr double kMaxElements = 32;
+static_assert(target::kMaxRegisterArray <= 8 * sizeof(ElementSet));
 
 /// Lays the region out from `origins`, with the rows of each level `pitches` apart, and finds each access's position.
 /// Fails if the accesses are no constant distance apart.
@@ -109,7 +110,7 @@ const char* layOut(PromotionPlan& plan, const LoopScope& scope) {
   if (!plan.elementType->isPlainData()) {
     return "its type cannot be kept in a local variable";
   }
-  if (plan.layout.elementCount() > kMaxElements) return "the part that the loop touches is too large";
+  if (plan.layout.elementCount() > target::kMaxRegisterArray) return "the part that the loop touches is too large";
   plan.elementCount = static_cast<std::uint32_t>(plan.layout.elementCount());
   for (PlannedAccess& access : plan.accesses) {
     assignSlots(access, plan.layout);

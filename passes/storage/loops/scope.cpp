@@ -6,7 +6,7 @@ namespace spvopt {
 namespace {
 
 /// In a loop with more events than this, only loads from read-only memory count as invariant.
-constexpr std::size_t kMostEventsToSearch = 64;
+constexpr std::size_t kMaxEventsToSearch = 64;
 
 }  // namespace
 
@@ -66,7 +66,7 @@ void LoopScope::findEntryTest() {
 bool LoopScope::isStable(const Instruction& load) const {
   const PointerPath path(load.operand(0));
   if (aliasing.isReadOnly(path)) return true;
-  if (events.size() > kMostEventsToSearch) return false;
+  if (events.size() > kMaxEventsToSearch) return false;
   bool isAnEvent = false;
   for (const MemoryEvent& event : events) {
     // Memory that an enclosing loop has promoted is out of date.

@@ -23,12 +23,12 @@ Instruction* foldIndexCasts(const Site& site) {
 }  // namespace
 
 Instruction* foldAccessChain(const Site& site) {
-  constexpr std::uint32_t kMostIndices = 16;
+  constexpr std::uint32_t kMaxIndices = 16;
   Instruction* base = site->operand(0);
   if (site->operandCount() == 1) return site.forward(base);
   if (Instruction* result = foldIndexCasts(site)) return result;
   if (!base->isAccessChain() || base == site.instruction() || !hasPlainDecorations(*base)) return nullptr;
-  if (base->operandCount() + site->operandCount() > kMostIndices) return nullptr;
+  if (base->operandCount() + site->operandCount() > kMaxIndices) return nullptr;
 
   std::vector<Operand> operands(base->operands().begin(), base->operands().end());
   operands.insert(operands.end(), site->operands(1).begin(), site->operands(1).end());

@@ -9,10 +9,10 @@
 namespace spvopt::fold {
 namespace {
 
-constexpr unsigned kLongestWalk = 64;
-constexpr std::size_t kLongestPath = 16;
+constexpr unsigned kMaxSteps = 64;
+constexpr std::size_t kMaxPathLength = 16;
 /// A construct that stands for an insert repeats all the other members.
-constexpr std::uint32_t kMostMembersRepeated = 16;
+constexpr std::uint32_t kMaxMembersRepeated = 16;
 
 /// A part of a value, as the operands of the OpCompositeExtract that would give it.
 class Part {
@@ -36,7 +36,7 @@ class Part {
   }
 
  private:
-  std::array<Operand, kLongestPath> operands_;
+  std::array<Operand, kMaxPathLength> operands_;
   std::size_t size_;
 };
 
@@ -88,7 +88,7 @@ bool stepBack(const Site& site, Part& part) {
 }
 
 Part origin(const Site& site, Part part) {
-  for (unsigned step = 0; step < kLongestWalk && !part.path().empty() && stepBack(site, part);) ++step;
+  for (unsigned step = 0; step < kMaxSteps && !part.path().empty() && stepBack(site, part);) ++step;
   return part;
 }
 
@@ -130,11 +130,11 @@ Instruction* foldConstruct(const Site& site) {
 /// A chain of inserts that names every member, or that starts from a value whose members are at hand.
 Instruction* insertsAsConstruct(const Site& site) {
   const std::uint32_t count = site->type()->memberCount();
-  if (count == 0 || count > kLongestWalk) return nullptr;
+  if (count == 0 || count > kMaxSteps) return nullptr;
   std::vector<Operand> members(count);
   std::uint32_t missing = count;
   Instruction* base = site.instruction();
-  for (unsigned step = 0; step < kLongestWalk && missing > 0; ++step, base = base->operand(1)) {
+  for (unsigned step = 0; step < kMaxSteps && missing > 0; ++step, base = base->operand(1)) {
     if (step > 0 && !site.sees(base, Op::CompositeInsert)) break;
     if (base->operandCount() != 3 || base->literal(2) >= count) return nullptr;
     if (Operand& member = members[base->literal(2)]; member.isLiteral()) {
@@ -142,7 +142,7 @@ Instruction* insertsAsConstruct(const Site& site) {
       --missing;
     }
   }
-  if (missing > 0 && (count > kMostMembersRepeated || !site->type()->allowsPhi())) return nullptr;
+  if (missing > 0 && (count > kMaxMembersRepeated || !site->type()->allowsPhi())) return nullptr;
   for (std::uint32_t i = 0; i < count; ++i) {
     if (!members[i].isLiteral()) continue;
     const bool listed = listsEachMember(*base) && site.seesThrough(base);
@@ -172,7 +172,7 @@ Instruction* foldCopyLogical(const Site& site) {
     source = source->operand(0);
     return source->type() == site->type() ? site.forward(source) : site.become(Op::CopyLogical, {source});
   }
-  if (!listsEachMember(*source) || !site.seesThrough(source) || source->operandCount() > kLongestWalk) return nullptr;
+  if (!listsEachMember(*source) || !site.seesThrough(source) || source->operandCount() > kMaxSteps) return nullptr;
   for (std::uint32_t i = 0; i < source->operandCount(); ++i) {
     if (source->operand(i)->type() != site->type()->member(i)) return nullptr;
   }
@@ -183,7 +183,7 @@ Instruction* foldCopyLogical(const Site& site) {
 
 Instruction* foldExtract(const Site& site) {
   if (site->operandCount() > 1 && !hasEarlierParts(*site->operand(0))) return nullptr;
-  if (site->operandCount() > kLongestPath || site->operand(0)->type()->containsStorageOnly()) return nullptr;
+  if (site->operandCount() > kMaxPathLength || site->operand(0)->type()->containsStorageOnly()) return nullptr;
   const Part part = origin(site, Part(site->operands()));
   Instruction* whole = part.whole();
   if (part.path().empty()) return site.forward(whole);

@@ -8,8 +8,8 @@ namespace spvopt::fold {
 namespace {
 
 /// Each insert into a constant makes a new one, so filling a large array that way would be quadratic.
-constexpr std::uint32_t kMostMembersCopied = 64;
-constexpr std::size_t kDeepestNesting = 6;
+constexpr std::uint32_t kMaxMembersCopied = 64;
+constexpr std::size_t kMaxNesting = 6;
 
 /// Undefined members stay so in an aggregate, where they tell later passes that any value will do.
 Instruction* assemble(Module& module, Type* type, std::vector<Operand> members) {
@@ -27,7 +27,7 @@ Instruction* assemble(Module& module, Type* type, std::vector<Operand> members) 
 bool appendMembers(Module& module, Instruction* composite, std::vector<Operand>& members) {
   const std::uint32_t count = composite->type()->memberCount();
   for (std::uint32_t i = 0; i < count; ++i) {
-    Instruction* member = count <= kMostMembersCopied ? constantMember(module, composite, i) : nullptr;
+    Instruction* member = count <= kMaxMembersCopied ? constantMember(module, composite, i) : nullptr;
     if (!member) return false;
     members.emplace_back(member);
   }
@@ -56,7 +56,7 @@ Instruction* extract(Module& module, Instruction* composite, Operands path) {
 Instruction* insert(Module& module, Instruction* part, Instruction* composite, Operands path) {
   if (path.empty()) return part;
   std::vector<Operand> members;
-  if (path.size() > kDeepestNesting || !appendMembers(module, composite, members)) return nullptr;
+  if (path.size() > kMaxNesting || !appendMembers(module, composite, members)) return nullptr;
   if (path[0].word() >= members.size()) return nullptr;
   Operand& member = members[path[0].word()];
   Instruction* updated = insert(module, part, member.value(), path.subspan(1));
@@ -105,7 +105,7 @@ Instruction* evaluateComposite(Module& module, Op op, Type* type, Operands opera
     return Literal(static_cast<std::uint32_t>(std::min(constantIndex(value(i)).value_or(onesOf(32)), onesOf(32))));
   };
   Instruction* first = value(0);
-  std::uint32_t budget = 4 * kMostMembersCopied;
+  std::uint32_t budget = 4 * kMaxMembersCopied;
   switch (op) {
   case Op::CopyObject: return first;
   case Op::CopyLogical: return copyLogical(module, type, first, budget);

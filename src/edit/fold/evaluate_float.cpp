@@ -74,9 +74,9 @@ double glslLane(Glsl glsl, Real a, Real b, Real c) {
 Real lane(const Operation& operation, std::uint32_t i) {
   const Real a(operation.arguments[0], i);
   if (operation.glsl == Glsl::Ldexp) {
-    constexpr std::int64_t kLargestSafeExponent = 14;  // Of the narrowest format.
+    constexpr std::int64_t kMaxSafeExponent = 14;  // Of the narrowest format.
     const std::int64_t exponent = operation.arguments[1].signedAt(i);
-    const bool safe = exponent >= -kLargestSafeExponent && exponent <= kLargestSafeExponent;
+    const bool safe = exponent >= -kMaxSafeExponent && exponent <= kMaxSafeExponent;
     return a.like(safe ? std::ldexp(a.value(), static_cast<int>(exponent)) : kUnknown);
   }
   const Real b(operation.arguments[1], i);

@@ -184,9 +184,9 @@ Instruction* Folder::applyOneRule(Instruction* instruction) {
 
 Instruction* Folder::simplify(Instruction* instruction) {
   // Valid code settles long before this. Code that refers to itself need not.
-  constexpr unsigned kMostRewrites = 8;
+  constexpr unsigned kMaxRewrites = 8;
   if (!instruction->hasType() || instruction->is(Op::Load)) return nullptr;
-  for (unsigned rewrites = 0; rewrites < kMostRewrites; ++rewrites) {
+  for (unsigned rewrites = 0; rewrites < kMaxRewrites; ++rewrites) {
     Instruction* result = applyOneRule(instruction);
     if (!result) return rewrites > 0 ? instruction : nullptr;
     if (result != instruction) return result;

@@ -13,7 +13,7 @@
 namespace spvopt::fold {
 namespace {
 
-constexpr unsigned kLongestTrace = 16;
+constexpr unsigned kMaxSteps = 16;
 
 using Lanes = std::span<const Lane>;
 
@@ -141,7 +141,7 @@ Instruction* foldVector(const Site& site) {
   // A repeated scalar stays visible as one, for the rules that can use it without the vector.
   if (repeatedScalar(*site.instruction())) return nullptr;
   // The lanes' first homes may be too scattered for one instruction where nearer ones are not.
-  for (const unsigned steps : {kLongestTrace, 1U, 0U}) {
+  for (const unsigned steps : {kMaxSteps, 1U, 0U}) {
     for (std::uint32_t i = 0; i < count; ++i) lanes[i] = trace(site, sourceOfLane(*site.instruction(), i), steps);
     if (const std::optional<Instruction*> result = gather(site, Lanes(lanes).first(count))) return *result;
   }
