@@ -23,6 +23,8 @@ struct WorkgroupCopyOptions {
   /// The default is the least Workgroup memory that Vulkan lets a device offer.
   std::uint64_t capacityBytes = 16384;
   std::uint32_t minReuse = 8;
+  /// Set where the user gave `minReuse`. Otherwise the pass also leaves out copies that cut loads but cost a GPU more.
+  bool reuseAloneDecides = false;
   /// This value fills the parts of a tile that lie outside its buffer. Zero is what a robust device reads there.
   double padding = 0;
   /// A tile's rows are rounded up to a multiple of `rowAlignment` elements, and then get `rowSkew` more.

@@ -37,6 +37,11 @@ void setCopyNumber(Settings& settings, std::string_view value) {
   settings.passOptions.workgroupCopy.*kOption = parseUnsigned(value);
 }
 
+void setMinReuse(Settings& settings, std::string_view value) {
+  settings.passOptions.workgroupCopy.minReuse = parseUnsigned(value);
+  settings.passOptions.workgroupCopy.reuseAloneDecides = true;
+}
+
 void setWorkgroupCapacity(Settings& settings, std::string_view kibibytes) {
   constexpr uint32_t kMax = 1 << 16;
   if (parseUnsigned(kibibytes) > kMax) throw Error("it is in KiB, and at most " + std::to_string(kMax));
@@ -72,8 +77,7 @@ constexpr OptionFlag kPassOptionFlags[] = {
      setWorkgroupCapacity},
     {"--require-workgroup-copy", "", "Fail if a copy to workgroup memory would pay but does not fit",
      setCopyOption<&WorkgroupCopyOptions::isRequired>},
-    {"--workgroup-min-reuse", "N", "Copy only where buffer loads fall N times (default 8)",
-     setCopyNumber<&WorkgroupCopyOptions::minReuse>},
+    {"--workgroup-min-reuse", "N", "Copy wherever buffer loads fall N times, not only where a GPU gains", setMinReuse},
     {"--workgroup-pad", "NUMBER", "Fill the part of a tile outside its buffer with this (default 0)",
      setWorkgroupPadding},
     {"--workgroup-row-align", "N", "Round a tile's rows up to a multiple of N elements",

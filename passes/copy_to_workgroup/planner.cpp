@@ -65,6 +65,8 @@ class Planner {
   }
 
   bool planLoop(Block* header) {
+    // A loop with barriers stages its data by hand already.
+    if (contents_[header].hasBarrier && !context_.options.workgroupCopy.reuseAloneDecides) return false;
     const std::uint32_t levels = contents_[header].loopLevels;
     return levels <= kMaxLevels && plan({header->front(), kernel_.order.intervalOf(header), header}, levels > 1);
   }

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/target.hpp"
 #include "passes/copy_to_workgroup/legality.hpp"
 #include "passes/copy_to_workgroup/probe.hpp"
-#include "analysis/target.hpp"
 
 namespace spvopt::tiling {
 namespace {
@@ -37,7 +37,8 @@ bool hasShortRows(const Tile& tile, const Block* loop) {
   const TileContents& contents = tile.contents;
   const double row =
       static_cast<double>(contents.region.dimensions.back().extent()) * contents.model().element->scalarCount();
-  return row < target::kCacheLineScalars && std::ranges::any_of(contents.members[0].steps, [&](const AccessRegion::Step& step) {
+  return row < target::kCacheLineScalars &&
+         std::ranges::any_of(contents.members[0].steps, [&](const AccessRegion::Step& step) {
            return step.symbol.value == loop && step.dimension + 1 == contents.region.dimensions.size();
          });
 }
@@ -113,6 +114,10 @@ class ScopePlanner {
     if (!access.isStore()) loads_ += invocations() * scoped.runs * access.scalarCount();
     if (const char* reason = whyNotCopy(kernel_, scope_, access)) return refuse(access, reason);
     if (!kernel_.isFixed(scope_, access.root)) refuse(access, "its pointer is not the same for all invocations");
+    const Instruction& instruction = *access.instruction;
+    if (!options_.reuseAloneDecides && kernel_.uniformity.isUniformAt(instruction.operand(0), instruction.block())) {
+      refuse(access, "all invocations read the same address, which a scalar load or a broadcast serves already");
+    }
   }
 
   void refuse(const BufferAccess& access, const char* reason) {

@@ -1,4 +1,5 @@
 // Every invocation walks the same array of vectors, as an n-body step does.
+// common-flags: --workgroup-min-reuse=8
 // run: data=f32 groups=8,1,1 push=500
 // want: loads/32
 // check: OpTypePointer Workgroup %v4float

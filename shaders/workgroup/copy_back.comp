@@ -1,4 +1,5 @@
 // Each invocation counts into bins of its own, and some return early. The odd bins are never stored to.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=3 push=40
 // want: loads/8 stores/32 in-bounds
 // flags: --remarks

@@ -1,4 +1,5 @@
 // Invocations with an odd id store nothing, so only half of the tile goes back: 100 bins for each of 8 invocations.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=1
 // want: stores/40
 // check: OpVariable .* Workgroup

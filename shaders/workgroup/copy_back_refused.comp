@@ -1,4 +1,5 @@
 // The first region is the same in every workgroup, and the second is read again after its loop.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=1
 // flags: --remarks
 // check-message: 'Out' is not copied .* other workgroups may be writing it

@@ -1,4 +1,5 @@
 // The scope lies in a loop and a switch that the invocations leave at different times.
+// common-flags: --workgroup-min-reuse=8
 // glslang: -gVS
 // run: data=u32 groups=2 push=90
 // want: loads/8 in-bounds

@@ -1,4 +1,5 @@
 // The rows of all trips together do not fit, so each trip of the outer loop makes its own copy.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=2
 // want: loads/32
 // flags: --workgroup-capacity=1 --remarks

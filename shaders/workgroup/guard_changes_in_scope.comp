@@ -1,4 +1,5 @@
 // Whether the buffer is read depends on an atomic. A tile would fit and pay, so neither capacity nor reuse is blamed.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=2
 // flags: --require-workgroup-copy --remarks
 // check-message: whether it is read depends on what the scope changes

@@ -1,5 +1,6 @@
 // Few elements pass the guard, so finding out whether anyone wants 'Values' means reading most of 'Keys'. Asking that
 // for every tile would cost as many loads as the copy saves. The second run never reads 'Values'.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=2 push=100,4000,50
 // want: loads/10 in-bounds
 // run: data=u32 groups=2 push=100,300,0 buffer=2=1xu32=0

@@ -1,4 +1,5 @@
 // A blur that skips the taps outside an exactly sized image. Its first tile starts at a negative index.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=3,2 push=37,29 buffer=0=1073xu32=random
 // want: loads/8 in-bounds
 #version 450

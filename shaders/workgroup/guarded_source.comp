@@ -1,4 +1,5 @@
 // A buffer that nobody would read may be unbound, so it is not copied from. Guards may be uniform, per invocation or late.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=2 push=0,0,1000
 // want: same-traffic
 // run: data=u32 groups=2 push=1,0,1000

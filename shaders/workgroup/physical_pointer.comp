@@ -1,4 +1,5 @@
 // A physical pointer has no length. Only the elements that would be read may be copied.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=2 push=u64=5,100 buffer=5=100xu32=random
 // check: OpVariable .* Workgroup
 #version 450

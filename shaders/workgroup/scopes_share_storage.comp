@@ -1,4 +1,5 @@
 // Two scopes use one array, in the 2 KiB that the kernel's own memory leaves.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=2
 // want: loads/32
 // check-count: 2 OpVariable .* Workgroup

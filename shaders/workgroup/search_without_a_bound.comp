@@ -1,4 +1,5 @@
 // The loop over tiles must end when the last invocation has left, long before its counter would.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=2 push=4000000000
 // want: loads/8
 #version 450

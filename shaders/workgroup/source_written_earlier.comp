@@ -1,4 +1,5 @@
 // Each invocation reads back its own earlier store; a neighbour must not copy that element before it is written.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=1,1,1
 // want: -
 // flags: --remarks

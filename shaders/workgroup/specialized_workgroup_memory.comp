@@ -1,4 +1,5 @@
 // Nobody knows how much memory is left.
+// common-flags: --workgroup-min-reuse=8
 // check-count: 1 OpVariable .* Workgroup
 // flags: --remarks
 // check-message: sized by specialization

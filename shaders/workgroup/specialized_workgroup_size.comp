@@ -1,4 +1,5 @@
 // The copy would be dealt out to the wrong number of invocations.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=2 spec=0=24
 // want: no-workgroup
 // flags: --remarks

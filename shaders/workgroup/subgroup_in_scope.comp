@@ -1,4 +1,5 @@
 // The invocations that returned must not come back into the subgroup.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=2 push=100
 // want: no-workgroup
 // flags: --remarks

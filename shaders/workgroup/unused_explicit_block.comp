@@ -1,5 +1,6 @@
 // An interface that lists a block in workgroup memory allows no plain variable there, even if no code uses the block.
 // Debian 12's lavapipe has no explicit layout for workgroup memory.
+// common-flags: --workgroup-min-reuse=8
 // min-spirv-tools: 2024.1
 // run: data=u32 groups=2 push=100
 // flags: --preserve-interface --remarks

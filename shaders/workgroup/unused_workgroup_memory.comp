@@ -1,4 +1,5 @@
 // A variable that stays in the interface takes up its room, even if no code uses it.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=2 push=100
 // flags: --preserve-interface --remarks
 // check-message: and 0 are available

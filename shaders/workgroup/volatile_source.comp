@@ -1,4 +1,5 @@
 // Volatile reads must each reach the buffer.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=2,1,1
 // want: no-workgroup same-traffic
 // flags: --remarks

@@ -1,4 +1,5 @@
 // Under this model, accesses to a tile must not be private, and barriers must make them available and visible.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=2
 // want: loads/32
 // check: OpControlBarrier %uint_2 %uint_2 %uint_24840

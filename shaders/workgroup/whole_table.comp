@@ -1,4 +1,5 @@
 // No index can be analysed, but the array is small. Its structs lose their layout on the way.
+// common-flags: --workgroup-min-reuse=8
 // target-env: vulkan1.0
 // run: data=u32 groups=2 push=100
 // want: loads/32 in-bounds

@@ -1,4 +1,5 @@
 // A tile for one row of a small window would be mostly unused, and would cost more loads than it saves.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=4,4 push=64,64,1
 // want: same-traffic
 // flags: --remarks

@@ -1,4 +1,5 @@
 // A barrier with buffer semantics orders the stores before the copy.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=1
 // want: loads/32
 #version 450

@@ -1,4 +1,5 @@
 // The store reaches the source under another name, in the trip before. The barrier does not order buffers.
+// common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=1
 // want: no-workgroup
 #version 450

@@ -61,7 +61,7 @@ TEST_CASE("a kernel with very many buffers is left alone") {
 }
 
 TEST_CASE("a tile behind a physical pointer only takes the elements that would be read") {
-  const Words output = optimized(loadShader("workgroup/physical_pointer.comp").input);
+  const Words output = optimized(loadShader("workgroup/physical_pointer.comp").input, "--workgroup-min-reuse=8");
   const spvrun::Traffic traffic = trafficOf(output, "groups=2 push=u64=5,100 buffer=5=100xu32=random");
   CHECK(traffic.of("PhysicalStorageBuffer").loads == 2 * 50);
 }

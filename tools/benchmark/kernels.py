@@ -48,7 +48,7 @@ def compare_kernels(runner: Runner, device: str) -> None:
         compiler = ["spirv-as"] if kernel.suffix == ".spvasm" else ["glslangValidator", "-V"]
         output_of(*compiler, "--target-env", "vulkan1.2", kernel, "-o", source)
         figures = []
-        for flags in (["--no-copy-to-workgroup"], []):
+        for flags in (["--no-copy-to-workgroup"], ["--workgroup-min-reuse=8"]):
             output_of(runner.build / "spv-opt", *runner.our_flags, *flags, source, "-o", module)
             figures.append(measure(runner, module, dispatch, ["--device", device] if device else []))
         loads, stores, times, names = zip(*figures)
