@@ -35,8 +35,9 @@ bool mayHaveReuse(const Function& function, std::span<const BufferAccess> access
 }
 
 /// Each buffer is checked against all others for aliasing, so their number must be bounded.
+constexpr std::size_t kMaxBuffers = 128;
+
 bool hasTooManyBuffers(const Function& function) {
-  constexpr std::size_t kMaxBuffers = 128;
   InstructionSet buffers(function.module());
   forEachUse(function, [&](const Instruction* value) {
     if (value->isVariable() && isBufferClass(value->type()->storageClass())) buffers.insert(value);
@@ -81,7 +82,8 @@ bool tileKernel(Function& function, std::vector<BufferAccess> accesses, PassCont
   const std::optional<WorkgroupSize> size = workgroupSizeOf(function);
   if (!size) return leaveAlone("specialization can change the workgroup size");
   if (size->invocations() == 1) return leaveAlone("the workgroup is a single invocation");
-  if (hasTooManyBuffers(function)) return leaveAlone("the kernel uses more than 128 buffers");
+  if (hasTooManyBuffers(function))
+    return leaveAlone("the kernel uses more than " + std::to_string(kMaxBuffers) + " buffers");
   const std::optional<std::uint64_t> inUse = workgroupBytesInUse(function, context.options.preserveInterface);
   if (!inUse) return leaveAlone("the kernel's own workgroup memory is sized by specialization, or laid out explicitly");
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "analysis/target.hpp"
 #include "edit/logical_copy.hpp"
 #include "edit/loop_edit.hpp"
 #include "ir/effects.hpp"
 #include "passes/copy_to_workgroup/probe.hpp"
-#include "analysis/target.hpp"
 
 namespace spvopt::tiling {
 namespace {

@@ -21,9 +21,8 @@ bool hasVaryingOffset(const Instruction& instruction) {
 bool hasVaryingImageOffset(const Module& module) {
   bool found = false;
   for (const Function* function : module.functions()) {
-    forEachInstruction(*function, [&](const Instruction* instruction) {
-      found = found || hasVaryingOffset(*instruction);
-    });
+    forEachInstruction(*function,
+                       [&](const Instruction* instruction) { found = found || hasVaryingOffset(*instruction); });
   }
   return found;
 }

@@ -10,6 +10,7 @@
 #include <algorithm>
 
 #include "analysis/memory_order.hpp"
+#include "analysis/target.hpp"
 #include "edit/dead_code.hpp"
 #include "edit/logical_copy.hpp"
 #include "edit/rematerialization.hpp"
@@ -19,7 +20,6 @@
 #include "passes/storage/in_place/move_to_target.hpp"
 #include "passes/storage/in_place/visibility.hpp"
 #include "passes/storage/remarks.hpp"
-#include "analysis/target.hpp"
 
 namespace spvopt {
 namespace {

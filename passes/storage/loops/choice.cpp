@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "ir/effects.hpp"
 #include "analysis/target.hpp"
+#include "ir/effects.hpp"
 
 namespace spvopt {
 namespace {

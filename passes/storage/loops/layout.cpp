@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "passes/storage/loops/plan.hpp"
 #include "analysis/target.hpp"
+#include "passes/storage/loops/plan.hpp"
 
 namespace spvopt {
 namespace {
