@@ -71,7 +71,7 @@ OpFunctionEnd""" for i in range(count)]
 
 
 def many_kernels(count, rng: random.Random):
-    """Each entry point has a buffer of its own, and a loop that storage promotion and tiling both rewrite."""
+    """Each entry point has a buffer of its own, and a loop that storage promotion rewrites and tiling plans for."""
     functions = [f"""%e{i} = OpFunction %void None %fn
 %b{i} = OpLabel
 %ids{i} = OpLoad %uvec3 %gid
