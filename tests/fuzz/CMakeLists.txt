@@ -17,7 +17,8 @@ add_fuzz_test(general --count 200)
 add_fuzz_test(general-size --seed 1001 --count 50 -- -Os)
 add_fuzz_test(storage --family storage --count 100)
 add_fuzz_test(structured --family structured --count 150)
-add_fuzz_test(affine --family affine --count 40 -- --workgroup-min-reuse=8)
+add_fuzz_test(affine --family affine --count 60)
+add_fuzz_test(affine-any-reuse --family affine --seed 1001 --count 40 -- --workgroup-min-reuse=0)
 add_fuzz_test(portability --family portability --count 60)
 
 # A flag that changes what programs compute must be caught.

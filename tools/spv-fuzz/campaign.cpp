@@ -18,7 +18,7 @@ namespace {
 /// The driver keeps some memory for every shader that it has compiled, so workers are replaced now and then.
 constexpr unsigned kTrialsPerWorker = 500;
 
-struct PassCount {
+struct TraitCount {
   std::array<char, 64> name;
   uint64_t programs;
 };
@@ -29,12 +29,12 @@ struct Desk {
   Stage stage;
   uint64_t same;
   uint64_t failed;
-  std::array<PassCount, 128> passes;
+  std::array<TraitCount, 128> traits;
 
-  void countChange(std::string_view pass) {
-    for (PassCount& entry : passes) {
-      if (entry.programs == 0) pass.copy(entry.name.data(), entry.name.size() - 1);
-      if (pass != entry.name.data()) continue;
+  void count(std::string_view trait) {
+    for (TraitCount& entry : traits) {
+      if (entry.programs == 0) trait.copy(entry.name.data(), entry.name.size() - 1);
+      if (trait != entry.name.data()) continue;
       ++entry.programs;
       return;
     }
@@ -108,7 +108,7 @@ class Supervisor {
 
   void tryOne(Trials& trials, Desk& desk) const {
     try {
-      for (const std::string_view pass : trials.run(desk.seed, desk.stage)) desk.countChange(pass);
+      for (const std::string& trait : trials.run(desk.seed, desk.stage)) desk.count(trait);
       ++desk.same;
     } catch (const std::exception& error) {
       fail(desk, error.what());
@@ -135,8 +135,8 @@ class Supervisor {
     for (const Desk& desk : desks_.items) {
       summary.same += desk.same;
       summary.failed += desk.failed;
-      for (const PassCount& entry : desk.passes) {
-        if (entry.programs > 0) summary.changedBy[entry.name.data()] += entry.programs;
+      for (const TraitCount& entry : desk.traits) {
+        if (entry.programs > 0) summary.traits[entry.name.data()] += entry.programs;
       }
     }
     return summary;

@@ -20,8 +20,8 @@ struct Campaign {
 struct Summary {
   uint64_t same = 0;
   uint64_t failed = 0;
-  /// How many programs each pass has changed.
-  std::map<std::string, uint64_t> changedBy;
+  /// How many programs have each trait that Trials::run() reports.
+  std::map<std::string, uint64_t> traits;
 };
 
 /// Tries each seed, in worker processes so that a crash or a hang ends only one trial. Prints each failure.

@@ -10,7 +10,7 @@ std::span<const Family> families() {
       {"memory", "loads, stores and copies of a few arrays that often alias", generateMemory},
       {"storage", "loops over the same memory, results in temporaries, and globals", generateStorage},
       {"structured", "assembly with all the branches that the structured rules allow", generateStructured},
-      {"affine", "kernels that reuse buffer data, with halos, guards and early exits", generateAffine},
+      {"affine", "kernels that reuse buffer data, with guards at the corners of their tiles", generateAffine},
       {"portability", "descriptor arrays, subgroups, signedness, short bindings and fractions", generatePortability},
   };
   return kFamilies;

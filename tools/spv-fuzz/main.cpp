@@ -38,8 +38,7 @@ int run(const Campaign& campaign) {
   const bool madeFolder = mkdir(folder, 0777) == 0;
   const Summary summary = runCampaign(campaign);
   if (madeFolder) rmdir(folder);  // It stays if anything is in it.
-  for (const auto& [pass, programs] : summary.changedBy)
-    std::printf("%8" PRIu64 " changed by %s\n", programs, pass.c_str());
+  for (const auto& [trait, programs] : summary.traits) std::printf("%8" PRIu64 " %s\n", programs, trait.c_str());
   std::printf("%" PRIu64 " programs: %" PRIu64 " same, %" PRIu64 " failed\n", campaign.count, summary.same,
               summary.failed);
   return summary.same == campaign.count ? 0 : 1;

@@ -8,6 +8,8 @@
 //
 // Each invocation keeps to its own part of every writable buffer, so there is no race. `far` is out of bounds and only
 // used where `zero` keeps the code from running: a copy that touches it has touched what the program would not.
+// `mine` is out of bounds in one invocation, and is checked before each use. `pitch` lets the rows of a block overlap
+// in some invocations, and not in others.
 
 #include <map>
 
@@ -27,7 +29,7 @@ layout(binding = 1) buffer Pairs { uvec2 pairs[]; };
 layout(binding = 2) buffer Shapes { uvec4 quads[32]; Item items[16]; uint grid[16][4][4]; Row rows[32]; uint sums[16]; };
 layout(binding = 3) writeonly buffer Sink { Row sink[]; };
 layout(binding = 4) coherent buffer Seen { uint seen[]; };
-layout(push_constant) uniform Push { uint n0, n1, n2, zero, far; };
+layout(push_constant) uniform Push { uint n0, n1, n2, zero, far, cut, firstPitch; };
 shared uint own[8], plane[2][4], tile[8][4], ring[8];
 uint calls = 3u, scratch, table[4] = uint[](5u, 6u, 7u, 8u);
 #define me (gl_WorkGroupID.x * 8u + gl_LocalInvocationIndex)
@@ -43,7 +45,7 @@ void fill(out Row row, uint x) {
   row = made;
 }
 void main() {
-  uint base = me * 64u, acc = src[me];
+  uint base = me * 64u, acc = src[me], mine = me == 5u ? far : base + 9u, pitch = firstPitch + gl_WorkGroupID.x;
   own[here] = acc; plane[id.y][id.x] = 1u; ring[here] = 2u;
   for (uint k = 0u; k < 4u; ++k) tile[here][k] = k;
 )";
@@ -56,6 +58,8 @@ const std::map<std::string_view, Texts>& rules() {
   static const std::map<std::string_view, Texts> kRules = {
       {"part",
        {"$loop", "$loop", "$loop", "$loop", "$loop $update", "if ($test) { $loop }", "$result", "$result",
+        "for (uint $new = 0u; $same < $count; ++$same) { $checked }",
+        "for (uint $new = 0u; $same < $count; ++$same) { $block }",
         "for (uint $new = 0u; $same < $count; ++$same) { $result }", "acc += next(acc) + mixed(acc);",
         "ring[here] = acc; barrier(); acc += ring[(here + 1u) & 7u]; barrier();",
         "for (uint $new = 0u; $same < n0; ++$same) { ring[here] += acc; barrier(); acc ^= ring[7u-here]; barrier(); }",
@@ -78,8 +82,22 @@ const std::map<std::string_view, Texts>& rules() {
       {"count", {"n0", "n0", "n1", "n2", "zero", "5u", "2u", "(src[me] & 3u)"}},
       {"statement",
        {"$update", "$update", "$update", "$update", "$update", "$inner", "$inner", "$inner", "if ($test) { $update }",
-        "if ($test) { $update } else { $update }", "if ($test) { $update $leave }", "if ($test) { $inner }",
-        "$rarely"}},
+        "if ($test) { $update } else { $update }", "if ($test) { $update $leave }", "if ($test) { $inner }", "$rarely",
+        "$check"}},
+      {"check",
+       {"if (me + $trip >= cut) $leave", "if (me + $trip >= cut) $return", "if (src[me + $trip] < 3u) $leave",
+        "if (me == cut) { $update $return }", "if (!(me < cut + 2u)) break;",
+        "if (mine >= uint(dst.length())) break; dst[mine] += acc;"}},
+      {"checked",
+       {"$check $update", "$check $check $update", "$check $update $check $update",
+        "if ($test) { $update } $check $update"}},
+      {"block",
+       {"$rows", "$rows", "$rows", "$check $rows", "$rows $update", "$cell += acc; $cell ^= $value; $cell += 7u;"}},
+      {"rows",
+       {"for (uint $new = 0u; $same < 2u; ++$same) { $columns }",
+        "for (uint $new = 0u; $same < 3u; ++$same) { $columns }"}},
+      {"columns", {"for (uint $new = 0u; $same < 3u; ++$same) { $cells }"}},
+      {"cell", {"dst[base + 30u]", "dst[base + 32u]", "dst[base + 30u + pitch]", "dst[base + 31u + 2u * pitch]"}},
       {"leave", {"break;", "break;", "continue;", "$return"}},
       {"update",
        {"$place += $value;", "$place = $place * 3u + $value;", "$place = $value;", "acc = acc * 5u + $place;",
@@ -164,6 +182,7 @@ class Generator {
     constexpr size_t kDeepestLoop = 3;
     if (name == "place") return expand(random_.pick(places_));
     if (name == "lane" || name == "trip") return pickCounter(name == "lane");
+    if (name == "checked" || name == "block" || name == "columns" || name == "cells") return nested(name, counter);
     if (name == "lanes" || name == "trips") return body({counter, name == "lanes"});
     if (name == "inner" && counters_.size() == kDeepestLoop) return fill("update", counter);
     // Every invocation must reach every barrier.
@@ -179,6 +198,21 @@ class Generator {
     }
     counters_.pop_back();
     return statements;
+  }
+
+  /// Expands the body of a loop that has a rule of its own. `$cells` updates the element of the two innermost counters.
+  std::string nested(std::string_view name, const std::string& counter) {
+    counters_.push_back({counter, name == "columns" || name == "cells"});
+    std::string text;
+    if (name == "cells") {
+      const std::string& row = counters_[counters_.size() - 2].name;
+      const std::string cell = "dst[base + 30u + " + row + " * pitch + " + counter + "]";
+      text = cell + " = " + cell + " * 3u + " + row + " + acc;";
+    } else {
+      text = expand(pickRule(name));
+    }
+    counters_.pop_back();
+    return text;
   }
   // NOLINTEND(misc-no-recursion)
 
@@ -202,10 +236,12 @@ class Generator {
 Program generateStorage(Random& random) {
   Program program{.source = std::string(kPrelude), .workgroups = {2, 1, 1}};
   Generator generator(random);
-  for (uint32_t parts = random.between(1, 4); parts > 0; --parts) program.source += generator.part();
+  for (uint32_t parts = random.between(1, 2); parts > 0; --parts) program.source += generator.part();
   program.source += kEpilogue;
-  program.staysInBounds = program.source.find("[far") != std::string::npos;
-  program.pushConstants = {random.between(1, 6), random.below(6), random.below(3), 0, 1U << 20};
+  program.staysInBounds =
+      program.source.find("[far") != std::string::npos || program.source.find("[mine") != std::string::npos;
+  program.pushConstants = {random.between(1, 6),  random.below(6),    random.below(3), 0, 1U << 20,
+                           random.between(6, 20), random.below(7) - 2};
   constexpr size_t kWords[] = {64, 1024, 2048, 128 * 41, 16};
   for (uint32_t binding = 0; binding < std::size(kWords); ++binding)
     program.buffers[binding] = random.words(kWords[binding]);

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <iterator>
 
+#include "binary/reader.hpp"
 #include "driver/error.hpp"
 #include "driver/files/files.hpp"
 #include "driver/optimizer.hpp"
@@ -42,6 +43,14 @@ std::optional<std::string> findWrongResult(const std::vector<spvrun::Buffer>& be
   return std::nullopt;
 }
 
+bool hasWorkgroupVariable(std::span<const uint32_t> words) {
+  const std::unique_ptr<Module> module = readModule(words);
+  for (const Instruction* global : module->globals()) {
+    if (global->is(Op::Variable) && global->type()->storageClass() == StorageClass::Workgroup) return true;
+  }
+  return false;
+}
+
 /// A program may have faults of several kinds, and each gets a line.
 void requireNone(const std::vector<std::string>& faults) {
   std::string text;
@@ -66,7 +75,7 @@ CompileOptions compileOptionsFor(const Program& program, uint64_t seed) {
           kDebugInfos[seed % std::size(kDebugInfos)]};
 }
 
-std::vector<std::string_view> Trials::run(uint64_t seed, Stage& stage) {
+std::vector<std::string> Trials::run(uint64_t seed, Stage& stage) {
   const std::string stem = settings_.stem(seed);
 
   stage = Stage::Compile;
@@ -92,6 +101,13 @@ std::vector<std::string_view> Trials::run(uint64_t seed, Stage& stage) {
   const Outcome outcome = optimizeModule(original, settings);
   writeFile(paths[2], asBytes(outcome.words));
 
+  std::vector<std::string> traits;
+  for (const PassTime& time : outcome.times) {
+    if (time.changes > 0) traits.push_back("changed by " + std::string(time.pass));
+  }
+  const bool isTiled = hasWorkgroupVariable(outcome.words) && !hasWorkgroupVariable(original);
+  if (isTiled) traits.emplace_back("with a Workgroup tile");
+
   stage = Stage::RunOptimized;
   std::vector<std::string> faults;
   if (const auto wrong = findWrongResult(before, spvrun::runCompute(device_, outcome.words, dispatch)))
@@ -99,6 +115,10 @@ std::vector<std::string_view> Trials::run(uint64_t seed, Stage& stage) {
   if (program.staysInBounds) {
     const spvrun::Traffic traffic = spvrun::measureTraffic(device_, outcome.words, dispatch);
     if (traffic.outOfBounds > 0) faults.push_back("access out of bounds: " + traffic.outOfBoundsSample);
+    if (isTiled) {
+      traits.emplace_back(traffic.byClass.contains("Workgroup") ? "with a Workgroup tile that a counted run used"
+                                                                : "with a Workgroup tile that a counted run skipped");
+    }
   }
   if (program.mustStayPortable) {
     std::ranges::move(spvrun::findExcessAccesses(device_, original, outcome.words, dispatch),
@@ -108,11 +128,7 @@ std::vector<std::string_view> Trials::run(uint64_t seed, Stage& stage) {
   requireNone(faults);
 
   if (!settings_.keepFiles) std::ranges::for_each(paths, [](const std::string& path) { std::remove(path.c_str()); });
-  std::vector<std::string_view> changers;
-  for (const PassTime& time : outcome.times) {
-    if (time.changes > 0) changers.push_back(time.pass);
-  }
-  return changers;
+  return traits;
 }
 
 }  // namespace spvopt::fuzz

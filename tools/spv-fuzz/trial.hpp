@@ -37,9 +37,9 @@ class Trials {
  public:
   explicit Trials(const TrialSettings& settings) : settings_(settings) {}
 
-  /// Returns the passes that changed the program. On a failure it throws. Each file is written before the step that
-  /// reads it and removed after a success, so even a crash leaves them behind.
-  std::vector<std::string_view> run(uint64_t seed, Stage& stage);
+  /// Returns the program's traits for the summary, such as "changed by --unroll". On a failure it throws. Each file is
+  /// written before the step that reads it and removed after a success, so even a crash leaves them behind.
+  std::vector<std::string> run(uint64_t seed, Stage& stage);
 
  private:
   const TrialSettings& settings_;

@@ -1,10 +1,10 @@
-// Kernels for the copy to workgroup memory. The generator knows the range of every index, so each buffer is exactly as
-// long as the kernel needs.
+// Kernels with affine indices and irregular control flow: exits that depend on data, switches, divergent branches
+// around loops, and bins that are updated in place. Most of them are near misses for tiling and versioning.
+
+#include "spv-fuzz/affine/irregular.hpp"
 
 #include <algorithm>
 #include <optional>
-
-#include "spv-fuzz/family.hpp"
 
 namespace spvopt::fuzz {
 namespace {
@@ -29,9 +29,9 @@ struct Source {
 constexpr uint32_t kBins = 24;
 constexpr uint32_t kTableLength = 40;
 
-class AffineGenerator {
+class IrregularGenerator {
  public:
-  explicit AffineGenerator(Random& random) : random_(random) {}
+  explicit IrregularGenerator(Random& random) : random_(random) {}
 
   Program run() && {
     constexpr std::array<uint32_t, 3> kShapes[] = {{16, 16, 1}, {16, 8, 1}, {12, 10, 1}, {64, 1, 1}, {128, 1, 1},
@@ -43,7 +43,7 @@ class AffineGenerator {
     const uint32_t phases = random_.percent(70) ? 1 : 2;
     for (uint32_t i = 0; i < phases; ++i) wrappedPhase(0);
     program_.source = declarations(elementType) + body_ + "dst[id] = sum;\n}\n";
-    program_.staysInBounds = random_.percent(25);  // All do, but the check costs as much as a run.
+    program_.staysInBounds = random_.percent(10);  // All do, but the check costs as much as a run.
     fillBuffers();
     return std::move(program_);
   }
@@ -300,6 +300,6 @@ class AffineGenerator {
 
 }  // namespace
 
-Program generateAffine(Random& random) { return AffineGenerator(random).run(); }
+Program generateIrregularKernel(Random& random) { return IrregularGenerator(random).run(); }
 
 }  // namespace spvopt::fuzz
