@@ -1,0 +1,33 @@
+// Whole tiles where the workgroup lies inside the output, then the original loop for whatever is left.
+#version 450
+#extension GL_EXT_control_flow_attributes : require
+layout(local_size_x = 16, local_size_y = 16) in;
+layout(binding = 0) readonly buffer A { float a[]; };
+layout(binding = 1) readonly buffer B { float b[]; };
+layout(binding = 2) writeonly buffer C { float c[]; };
+layout(push_constant) uniform Shape { uint M, N, K; };
+const int T = 32;
+shared float ta[16][T], tb[T][16];
+
+void main() {
+  uvec3 id = gl_GlobalInvocationID;
+  uint x = gl_LocalInvocationID.x, y = gl_LocalInvocationID.y, k = 0;
+  uint baseA = id.z * M * K, baseB = id.z * K * N;
+  uvec2 last = gl_WorkGroupID.xy * 16 + 15;
+  float acc = 0.0;
+  if (K >= T && last.y < M && last.x < N) {
+    for (uint ia = baseA + id.y * K + x, ib = baseB + y * N + id.x; k < K / T * T; k += T, ia += T, ib += T * N) {
+      float a0 = a[ia], a1 = a[ia + 16];
+      float b0 = b[ib], b1 = b[ib + 16 * N];
+      ta[y][x] = a0; ta[y][x + 16] = a1;
+      tb[y][x] = b0; tb[y + 16][x] = b1;
+      barrier();
+      [[unroll]] for (uint t = 0; t < T; ++t) acc += ta[y][t] * tb[t][x];
+      barrier();
+    }
+  }
+  if (id.y < M && id.x < N) {
+    for (; k < K; k++) acc += a[baseA + id.y * K + k] * b[baseB + k * N + id.x];
+    c[(id.z * M + id.y) * N + id.x] = acc;
+  }
+}

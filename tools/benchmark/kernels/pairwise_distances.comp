@@ -1,0 +1,23 @@
+// The distance from each row of A to each row of B, with an index that walks along each row.
+// measure: long push=64,64,256 group=1,1 buffers=64*256,256*64,64*64 want=hand
+// measure: short push=64,64,4 group=1,1 buffers=64*4,4*64,64*64
+// measure: rest push=64,64,75 group=1,1 buffers=64*75,75*64,64*64
+// measure: edge push=43,37,70 group=2,2 buffers=43*70,70*37,43*37
+#version 450
+layout(local_size_x = 16, local_size_y = 16) in;
+layout(binding = 0) readonly buffer A { float a[]; };
+layout(binding = 1) readonly buffer B { float b[]; };
+layout(binding = 2) writeonly buffer C { float c[]; };
+layout(push_constant) uniform Shape { uint M, N, K; };
+
+void main() {
+  uint row = gl_GlobalInvocationID.y, col = gl_GlobalInvocationID.x;
+  if (row >= M || col >= N) return;
+  uint p = row * K, q = col * K;
+  float acc = 0.0;
+  for (uint k = 0; k < K; ++k) {
+    float delta = a[p++] - b[q++];
+    acc += delta * delta;
+  }
+  c[row * N + col] = sqrt(acc);
+}
