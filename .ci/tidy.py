@@ -19,17 +19,21 @@ TIDY = ["clang-tidy-14", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(ROOT / "cmake"))
-from group_sources import group_numbers
+from group_sources import group_numbers  # noqa: E402
+
+Entry = dict[str, str]  # of compile_commands.json
+Flags = tuple[str, ...]
 
 
-def compiler_flags(entry):
+def compiler_flags(entry: Entry) -> Flags:
     words = shlex.split(entry["command"])
     return tuple(word for word in words[1:words.index("-o")] if not word.startswith("-Werror"))
 
 
-def make_groups(entries):
+def make_groups(entries: list[Entry]) -> list[tuple[list[Path], Flags]]:
     """Lists of files that have the same flags and can be joined, each with its flags."""
-    files_by_flags, groups = defaultdict(list), defaultdict(list)
+    files_by_flags: dict[Flags, list[Path]] = defaultdict(list)
+    groups: dict[tuple[Flags, int], list[Path]] = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: entry["file"]):
         files_by_flags[compiler_flags(entry)].append(Path(entry["file"]))
     for flags, files in files_by_flags.items():
@@ -38,7 +42,7 @@ def make_groups(entries):
     return [(files, flags) for (flags, _), files in groups.items()]
 
 
-def findings(files, flags):
+def findings(files: list[Path], flags: Flags) -> str:
     if len(files) == 1:
         result = subprocess.run([*TIDY, files[0], "--", *flags], capture_output=True, text=True)
         return f"{files[0]}:\n{result.stdout}{result.stderr}" if result.returncode != 0 else ""
@@ -53,7 +57,7 @@ def findings(files, flags):
     return findings(files[:half], flags) + findings(files[half:], flags)
 
 
-def main():
+def main() -> None:
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     wanted = [Path(path).resolve() for path in sys.argv[2:]] or [ROOT]

@@ -3,9 +3,17 @@
 
 spirv.hpp holds the enumerations, and grammar_tables.inc the operand tables behind src/ir/grammar.hpp.
 """
+from __future__ import annotations
+
 import json
 import pathlib
 import sys
+from collections.abc import Callable
+from typing import Any
+
+Json = dict[str, Any]
+Loader = Callable[[str], Json]  # Gives an extended set's grammar, which is empty if the headers lack it.
+Kinds = dict[str, tuple[str, int]]  # Operand kind -> its category, and its index among the enumerations.
 
 # Import name -> grammar file. NonSemantic sets need none: all their operands are ids.
 EXTENDED_SETS = {
@@ -50,27 +58,28 @@ SHAPES = {
 QUANTIFIERS = {None: "One", "?": "Optional", "*": "Any"}
 
 
-def number(value):
+def number(value: int | str) -> int:
     return value if isinstance(value, int) else int(value, 0)
 
 
-def all_names(entry, key):
+def all_names(entry: Json, key: str) -> list[str]:
     return [entry[key], *entry.get("aliases", [])]
 
 
-def enumeration(name, base, values):
+def enumeration(name: str, base: str, values: dict[str, int]) -> str:
     values = {**NEWER_NAMES.get(name, {}), **values}
     lines = [f"  {name + key if key[0].isdigit() else key} = {value},\n" for key, value in values.items()]
     return f"enum class {name} : std::{base} {{\n{''.join(lines)}}};\n"
 
 
-def opcodes(grammar, prefix=""):
+def opcodes(grammar: Json, prefix: str = "") -> dict[str, int]:
     return {name.removeprefix(prefix): instruction["opcode"]
             for instruction in grammar["instructions"] for name in all_names(instruction, "opname")}
 
 
-def header(core, load):
-    parts = ["// Generated from the SPIR-V grammar.\n#pragma once\n#include <cstdint>\n// NOLINTBEGIN\nnamespace spvopt {\n",
+def header(core: Json, load: Loader) -> str:
+    parts = ["// Generated from the SPIR-V grammar.\n#pragma once\n#include <cstdint>\n"
+             "// NOLINTBEGIN\nnamespace spvopt {\n",
              enumeration("Op", "uint16_t", opcodes(core, "Op")),
              enumeration("Glsl", "uint32_t", {"None": 0, **opcodes(load("glsl.std.450"))}),
              enumeration("DebugOp", "uint32_t", opcodes(load(debug_info_grammar(load)), "Debug"))]
@@ -82,22 +91,23 @@ def header(core, load):
     return "".join(parts) + "}  // namespace spvopt\n// NOLINTEND\n"
 
 
-def debug_info_grammar(load):
+def debug_info_grammar(load: Loader) -> str:
     versioned = "nonsemantic.shader.debuginfo.100"
-    return versioned if (load(versioned) or {}).get("instructions") else "nonsemantic.shader.debuginfo"
+    return versioned if load(versioned).get("instructions") else "nonsemantic.shader.debuginfo"
 
 
-def op_class(instruction):
+def op_class(instruction: Json) -> str:
     has_result = any(operand["kind"] == "IdResult" for operand in instruction.get("operands", []))
     if instruction["opname"].startswith("OpType"):
         return "Type" if has_result else "Other"
-    name = CLASS_NAMES.get(instruction.get("class"), instruction.get("class"))
+    given: str = instruction.get("class", "Other")
+    name = CLASS_NAMES.get(given, given)
     return name if name in OP_CLASSES else "Other"
 
 
-def first_of_each(entries, key):
+def first_of_each(entries: list[Json], key: str) -> list[tuple[int, Json]]:
     """Older grammars list each alias as an entry of its own."""
-    unique = {}
+    unique: dict[int, Json] = {}
     for entry in entries:
         unique.setdefault(number(entry[key]), entry)
     return sorted(unique.items())
@@ -106,16 +116,21 @@ def first_of_each(entries, key):
 class Tables:
     """Flat arrays that refer to each other by offset, so that they need no relocation at start-up."""
 
-    def __init__(self):
-        self.operands, self.enumerants, self.enumerations, self.instructions, self.sets = [], [], [], [], []
-        self.text, self.text_size = [], 0
+    def __init__(self) -> None:
+        self.operands: list[str] = []
+        self.enumerants: list[str] = []
+        self.enumerations: list[str] = []
+        self.instructions: list[str] = []
+        self.sets: list[str] = []
+        self.text: list[str] = []
+        self.text_size = 0
 
-    def name(self, text):
+    def name(self, text: str) -> int:
         self.text.append(f'"{text}\\0"')
         self.text_size += len(text) + 1
         return self.text_size - len(text) - 1
 
-    def add_operands(self, operands, kinds):
+    def add_operands(self, operands: list[Json], kinds: Kinds) -> str:
         first = len(self.operands)
         for operand in operands:
             kind = operand["kind"]
@@ -123,7 +138,7 @@ class Tables:
             self.operands.append(f"{{Shape::{shape}, Repeat::{QUANTIFIERS[operand.get('quantifier')]}, {index}}}")
         return f"{{{first}, {len(operands)}}}"
 
-    def add_kinds(self, grammar, inherited):
+    def add_kinds(self, grammar: Json, inherited: Kinds) -> Kinds:
         own = [kind for kind in grammar.get("operand_kinds", []) if "enumerants" in kind]
         kinds = {**inherited, **{kind["kind"]: (kind["category"], len(self.enumerations) + offset)
                                  for offset, kind in enumerate(own)}}
@@ -134,7 +149,7 @@ class Tables:
                 self.enumerants.append(f"{{{value}U, {self.add_operands(entry.get('parameters', []), kinds)}}}")
         return kinds
 
-    def add_instructions(self, grammar, kinds):
+    def add_instructions(self, grammar: Json, kinds: Kinds) -> tuple[int, int]:
         first = len(self.instructions)
         for opcode, instruction in first_of_each(grammar["instructions"], "opcode"):
             operands = instruction.get("operands", [])
@@ -145,7 +160,7 @@ class Tables:
         return first, len(self.instructions) - first
 
 
-def tables(core, load):
+def tables(core: Json, load: Loader) -> str:
     result = Tables()
     core_kinds = result.add_kinds(core, {})
     _, core_count = result.add_instructions(core, core_kinds)
@@ -163,12 +178,12 @@ def tables(core, load):
         "constexpr char kText[] =\n" + "\n".join(result.text) + ";\n"
 
 
-def main():
+def main() -> None:
     source, out = map(pathlib.Path, sys.argv[1:])
 
-    def load(name):
+    def load(name: str) -> Json:
         path = source / f"extinst.{name}.grammar.json"
-        return json.loads(path.read_text(encoding="utf-8")) if path.exists() else None
+        return json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
 
     core = json.loads((source / "spirv.core.grammar.json").read_text(encoding="utf-8"))
     out.mkdir(parents=True, exist_ok=True)

@@ -20,11 +20,11 @@ it runs no pass unless a flag asks for one, assumes that buffers may alias, and 
 """
 
 
-def escape(text):
+def escape(text: str) -> str:
     return text.replace("\\", r"\e").replace("-", r"\-")
 
 
-def flag_section(paragraph):
+def flag_section(paragraph: str) -> list[str]:
     """A heading, then rows of a flag and its description with two or more spaces between them."""
     heading, *rows = paragraph.splitlines()
     lines = [".SS " + escape(heading.rstrip(":"))]
@@ -34,10 +34,10 @@ def flag_section(paragraph):
     return lines
 
 
-def main():
+def main() -> None:
     program, output = sys.argv[1:]
 
-    def paragraphs(flag):
+    def paragraphs(flag: str) -> list[str]:
         return subprocess.run([program, flag], check=True, capture_output=True, text=True).stdout.split("\n\n")
 
     usage, description, *sections = paragraphs("--help")

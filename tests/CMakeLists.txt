@@ -35,4 +35,6 @@ add_dependencies(spvopt-tests-sanitized spvopt-tests)
 
 add_test(NAME unit COMMAND spvopt-tests "~[shader]")
 add_test(NAME shaders COMMAND spvopt-tests "[shader]")
+add_test(NAME emulator COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/benchmark/emulator_test.py)
+set_tests_properties(emulator PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/tools/benchmark)
 add_subdirectory(fuzz)

@@ -7,29 +7,10 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_dir=$root/build
 deps_dir=$root/.deps
+source "$root/tools/packages.sh"
 
 debian_packages=(g++ cmake ninja-build ccache python3 spirv-tools spirv-headers glslang-tools libcli11-dev
   nlohmann-json3-dev catch2 libvulkan-dev mesa-vulkan-drivers)
-
-has() { command -v "$1" >/dev/null; }
-
-fail() {
-  echo "error: $*" >&2
-  exit 1
-}
-
-# Installs those of the named Debian packages that are missing.
-apt_install() {
-  local package missing=() sudo=()
-  for package in "$@"; do
-    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
-  done
-  ((${#missing[@]})) || return 0
-  ((EUID == 0)) || sudo=(sudo)
-  echo "Installing ${missing[*]}"
-  "${sudo[@]}" apt-get update -qq
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
-}
 
 use_system_packages() {
   has apt-get || fail "found no micromamba, mamba, conda or apt-get; install one, or build with CMake as README.md says"
@@ -59,7 +40,7 @@ install_dependencies() {
   fi
   if ! cmp -s "$root/tools/environment.txt" "$deps_dir/.installed"; then
     local installer
-    if ! installer=$(type -P micromamba || type -P mamba || type -P conda); then
+    if ! installer=$(conda_installer); then
       use_system_packages
       return
     fi

@@ -4,8 +4,13 @@
   tools/bench FOLDER...                         the .spv files under each folder, in a batch and file by file
   tools/bench --scaling [SHAPE...]              spv-opt alone, on each shape at one and ten times its size
   tools/bench --plot FILE.svg                   time against module size
-  tools/bench --kernels [--device gpu]          buffer traffic and time, without and with the copy to workgroup memory
+  tools/bench --kernels [KERNEL...]             what AMD's compiler makes kernels execute: counts, not times
+  tools/bench --kernels --traffic               buffer traffic and time, without and with the copy to workgroup memory
+  tools/bench --kernels --device gpu            the same, on a GPU
+  tools/bench --statistics BEFORE AFTER         AMD's compiler's static statistics of two modules or folders
   tools/bench --generate SHAPE SIZE OUT.spv     only write a module
+
+docs/benchmarks.md gives the methods, and the `measure:` comments that a KERNEL needs.
 """
 import argparse
 import os
@@ -17,9 +22,11 @@ from pathlib import Path
 
 from corpus import compare_folders
 from generated import compare_workloads, measure_scaling, plot_time_against_size
-from kernels import compare_kernels
+from machine_code import compare_statistics, count_kernels
 from modules import GENERATORS, SCALING_SHAPES, WORKLOADS, generate
+from radeon import ToolError
 from runner import CommandFailed, Runner
+from traffic import compare_traffic
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -30,8 +37,13 @@ def parse_arguments() -> argparse.Namespace:
     add("--workloads", nargs="*", choices=WORKLOADS, metavar="NAME", help="the named workloads, or all three")
     add("--scaling", nargs="*", choices=SCALING_SHAPES, metavar="SHAPE", help="the named shapes, or all")
     add("--plot", type=Path, metavar="FILE.svg")
-    add("--kernels", action="store_true")
-    add("--device", help="for --kernels: as spv-run takes it (default: lavapipe)")
+    add("--kernels", nargs="*", metavar="KERNEL", help="files, folders or names in tools/benchmark/kernels, or all")
+    add("--summary", action="store_true", help="for --kernels: only the long launches, as a Markdown table")
+    add("--keep", type=Path, metavar="DIR", help="for --kernels: keep the modules and their disassembly there")
+    add("-j", "--jobs", type=int, metavar="N", help="for --kernels: the number of processes (default: one per core)")
+    add("--traffic", action="store_true", help="for --kernels: run those of shaders/workgroup on a Vulkan device")
+    add("--device", help="implies --traffic; as spv-run takes it (default: lavapipe)")
+    add("--statistics", nargs=2, type=Path, metavar=("BEFORE", "AFTER"))
     add("--generate", nargs=3, metavar=("SHAPE", "SIZE", "OUT.spv"))
     add("--mem2reg", action="store_true", help="compare --mem2reg with spirv-opt's passes for the same, in place of -O")
     add("--skip-validation", action="store_true", help="give that flag to both optimizers")
@@ -44,6 +56,13 @@ def parse_arguments() -> argparse.Namespace:
     arguments = parser.parse_args()
     if arguments.generate and not (arguments.generate[0] in GENERATORS and arguments.generate[1].isdigit()):
         parser.error("--generate needs one of the shapes and a whole number")
+    counting_flags = arguments.summary or arguments.keep or arguments.jobs is not None
+    if arguments.kernels is None and (counting_flags or arguments.traffic):
+        parser.error("--summary, --keep, --jobs and --traffic go with --kernels")
+    if (arguments.traffic or arguments.device) and (counting_flags or arguments.kernels):
+        parser.error("--traffic and --device take no KERNEL, --summary, --keep or --jobs")
+    if arguments.jobs is not None and arguments.jobs < 1:
+        parser.error("--jobs must be at least 1")
     for folder in arguments.folders:
         if not folder.is_dir():
             parser.error(f"{folder} is not a folder")
@@ -66,15 +85,20 @@ def describe(runner: Runner) -> None:
     print(f"{'CPU' if runner.use_cpu_time else 'Wall-clock'} time, the fastest of up to {runner.runs} runs", flush=True)
 
 
-def run(arguments: argparse.Namespace, scratch: Path) -> None:
+def run(arguments: argparse.Namespace, scratch: Path) -> bool:
+    """Returns False if a measurement misses a gate."""
     if arguments.generate:
         name, size, output = arguments.generate
         generate(name, int(size), Path(output))
-        return
+        return True
     runner = make_runner(arguments, scratch)
-    if arguments.kernels:
-        compare_kernels(runner, arguments.device)
-        return
+    if arguments.kernels is not None and (arguments.traffic or arguments.device):
+        compare_traffic(runner, arguments.device)
+        return True
+    if arguments.kernels is not None:
+        return count_kernels(runner, arguments.kernels, arguments.keep, arguments.summary, arguments.jobs)
+    if arguments.statistics:
+        return compare_statistics(runner, *arguments.statistics)
     describe(runner)
     if arguments.workloads is not None or not (arguments.folders or arguments.plot or arguments.scaling is not None):
         compare_workloads(runner, arguments.workloads)
@@ -84,11 +108,12 @@ def run(arguments: argparse.Namespace, scratch: Path) -> None:
         measure_scaling(runner, arguments.scaling)
     if arguments.plot:
         plot_time_against_size(runner, arguments.plot)
+    return True
 
 
 if __name__ == "__main__":
     try:
         with tempfile.TemporaryDirectory() as folder:
-            run(parse_arguments(), Path(folder))
-    except (CommandFailed, subprocess.CalledProcessError, OSError) as failure:
+            sys.exit(0 if run(parse_arguments(), Path(folder)) else 1)
+    except (CommandFailed, ToolError, subprocess.CalledProcessError, OSError) as failure:
         sys.exit(f"error: {failure}")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from modules import count
-from runner import CommandFailed, Runner, print_table
+from runner import Argument, CommandFailed, Cost, Runner, Table, print_table
 
 
 class Sample(NamedTuple):
@@ -26,7 +26,7 @@ class Sample(NamedTuple):
         return self.instructions_ours > 1.1 * self.instructions_theirs + 5
 
 
-def take_sample(runner: Runner, module: Path):
+def take_sample(runner: Runner, module: Path) -> Sample | None:
     """None for a module that spirv-opt refuses. A failure of ours ends the benchmark."""
     ours, theirs = runner.scratch / "ours.spv", runner.scratch / "theirs.spv"
     try:
@@ -34,11 +34,11 @@ def take_sample(runner: Runner, module: Path):
     except CommandFailed:
         return None
     our_cost = runner.ours(module, "-o", ours)
-    return Sample(module, *(count(path).instructions for path in (module, ours, theirs)),
+    return Sample(module, count(module).instructions, count(ours).instructions, count(theirs).instructions,
                   our_cost.seconds, their_cost.seconds, runner.validator(ours).seconds)
 
 
-def measure_batch(runner: Runner, folder: Path, samples: list):
+def measure_batch(runner: Runner, folder: Path, samples: list[Sample]) -> tuple[Cost, Cost, float]:
     """The cost of a batch on one thread, with and without validation, and our share of the time that it reports."""
     inputs, report = runner.scratch / "batch", runner.scratch / "report.json"
     shutil.rmtree(inputs, ignore_errors=True)
@@ -46,7 +46,7 @@ def measure_batch(runner: Runner, folder: Path, samples: list):
         copy = inputs / sample.module.relative_to(folder)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(sample.module, copy)
-    arguments = ["-j1", inputs, "--out-dir", runner.scratch / "batch-out"]
+    arguments: list[Argument] = ["-j1", inputs, "--out-dir", runner.scratch / "batch-out"]
     shares = []
     for _ in range(runner.runs):
         runner.ours(*arguments, "--report", report)
@@ -56,11 +56,11 @@ def measure_batch(runner: Runner, folder: Path, samples: list):
     return runner.ours(*arguments), runner.ours(*arguments, "--skip-validation"), statistics.median(shares)
 
 
-def compare_folders(runner: Runner, folders: list) -> None:
-    sizes = [["Folder", "Modules", "In", "spv-opt", "spirv-opt", "Ratio", "Worst ratio", "Over 10% + 5"]]
-    times = [["Folder", "spirv-opt", "Batch -j1", "Speed-up", "Batch MiB", "Our share", "Unvalidated",
-              "File by file", "spirv-val", "Ratio"]]
-    worst = [["Module", "spv-opt", "spirv-opt"]]
+def compare_folders(runner: Runner, folders: list[Path]) -> None:
+    sizes: Table = [["Folder", "Modules", "In", "spv-opt", "spirv-opt", "Ratio", "Worst ratio", "Over 10% + 5"]]
+    times: Table = [["Folder", "spirv-opt", "Batch -j1", "Speed-up", "Batch MiB", "Our share", "Unvalidated",
+                     "File by file", "spirv-val", "Ratio"]]
+    worst: Table = [["Module", "spv-opt", "spirv-opt"]]
     for folder in folders:
         modules = sorted(folder.rglob("*.spv"))
         samples = [sample for module in modules if (sample := take_sample(runner, module))]

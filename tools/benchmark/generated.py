@@ -2,13 +2,14 @@
 from pathlib import Path
 
 from modules import SCALING_SHAPES, WORKLOADS, count, generate
-from plot import draw_log_log
-from runner import Runner, print_table
+from plot import Series, draw_log_log
+from runner import Argument, Runner, Table, print_table
 
 
-def compare_workloads(runner: Runner, names: list) -> None:
-    costs = [["Workload", "Input kB", "spv-opt s", "spirv-opt s", "Speed-up", "spv-opt MiB", "spirv-opt MiB", "Ratio"]]
-    sizes = [["Workload", "In", "spv-opt", "spirv-opt", "Ratio", "Locals left", "Calls left"]]
+def compare_workloads(runner: Runner, names: list[str] | None) -> None:
+    costs: Table = [["Workload", "Input kB", "spv-opt s", "spirv-opt s", "Speed-up", "spv-opt MiB", "spirv-opt MiB",
+                     "Ratio"]]
+    sizes: Table = [["Workload", "In", "spv-opt", "spirv-opt", "Ratio", "Locals left", "Calls left"]]
     ours, theirs = runner.scratch / "ours.spv", runner.scratch / "theirs.spv"
     for name in names or WORKLOADS:
         label = f"{name} {WORKLOADS[name].size}"
@@ -24,9 +25,9 @@ def compare_workloads(runner: Runner, names: list) -> None:
     print_table("Instructions inside functions, without line markers", sizes)
 
 
-def measure_scaling(runner: Runner, names: list) -> None:
-    rows = [["Shape", "Input MB", "Seconds", "MiB", "Memory / input", "Input growth", "Output growth", "Time growth",
-             "Memory growth"]]
+def measure_scaling(runner: Runner, names: list[str] | None) -> None:
+    rows: Table = [["Shape", "Input MB", "Seconds", "MiB", "Memory / input", "Input growth", "Output growth",
+                    "Time growth", "Memory growth"]]
     for name in names or SCALING_SHAPES:
         size = 10 * SCALING_SHAPES[name].size
         modules = [generate(name, n, runner.scratch / f"{n}.spv") for n in (size // 10, size)]
@@ -43,11 +44,11 @@ def measure_scaling(runner: Runner, names: list) -> None:
 
 
 def plot_time_against_size(runner: Runner, output: Path) -> None:
-    rows = [["post-inline", "Input kB", "spirv-opt", "spv-opt", "spv-opt --skip-validation"]]
-    series = {name: [] for name in rows[0][2:]}
+    series: Series = {"spirv-opt": [], "spv-opt": [], "spv-opt --skip-validation": []}
+    rows: Table = [["post-inline", "Input kB", *series]]
     for size in (300, 1000, 3000, 10000, 30000):
         module = generate("post-inline", size, runner.scratch / "in.spv")
-        arguments = [module, "-o", runner.scratch / "out.spv"]
+        arguments: list[Argument] = [module, "-o", runner.scratch / "out.spv"]
         costs = [runner.theirs(*arguments), runner.ours(*arguments), runner.ours("--skip-validation", *arguments)]
         kilobytes = module.stat().st_size / 1000
         for points, cost in zip(series.values(), costs):

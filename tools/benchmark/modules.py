@@ -2,8 +2,9 @@
 import array
 import random
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
-from typing import Callable, NamedTuple
+from typing import NamedTuple
 
 import shapes
 import workloads
@@ -12,7 +13,7 @@ import workloads
 class Generator(NamedTuple):
     source: Callable[[int, random.Random], str]
     size: int  # Of a workload, or the smaller of the two that --scaling compares.
-    glslang_flags: tuple = ()
+    glslang_flags: tuple[str, ...] = ()
 
 
 WORKLOADS = {

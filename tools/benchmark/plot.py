@@ -1,5 +1,8 @@
 """Draws a line chart as SVG, so that the benchmark needs nothing but Python."""
 import math
+from collections.abc import Sequence
+
+Series = dict[str, list[tuple[float, float]]]
 
 WIDTH, HEIGHT = 720, 380
 LEFT, RIGHT, TOP, BOTTOM = 70, 530, 20, 325
@@ -7,22 +10,22 @@ COLORS = ["#d55e00", "#0072b2", "#009e73"]
 
 
 class LogAxis:
-    def __init__(self, values, start, end):
+    def __init__(self, values: Sequence[float], start: float, end: float) -> None:
         self.low, self.high = math.log10(min(values) / 1.5), math.log10(max(values) * 1.5)
         self.start, self.end = start, end
 
-    def position(self, value) -> float:
+    def position(self, value: float) -> float:
         return round(self.start + (math.log10(value) - self.low) / (self.high - self.low) * (self.end - self.start), 1)
 
-    def ticks(self) -> list:
+    def ticks(self) -> list[float]:
         return [10.0**power for power in range(math.ceil(self.low), math.floor(self.high) + 1)]
 
 
-def text(x, y, content, anchor="middle", color="#222") -> str:
+def text(x: float, y: float, content: str, anchor: str = "middle", color: str = "#222") -> str:
     return f'<text x="{x}" y="{y}" text-anchor="{anchor}" fill="{color}">{content}</text>'
 
 
-def draw_log_log(series: dict, x_label: str, y_label: str) -> str:
+def draw_log_log(series: Series, x_label: str, y_label: str) -> str:
     """`series` gives the (x, y) points of each name, from left to right."""
     xs, ys = zip(*(point for points in series.values() for point in points))
     x_axis, y_axis = LogAxis(xs, LEFT, RIGHT), LogAxis(ys, BOTTOM, TOP)

@@ -1,10 +1,14 @@
 """Modules that grow in one direction each, to catch work that is quadratic in it."""
 import random
+from collections.abc import Callable, Sequence
 
 from workloads import GLSL_HEAD, MODULE_HEAD
 
+Lines = Sequence[str]
 
-def module(body, *, variables=(), declarations=(), functions=(), entry_points=(), modes=(), names=(), decorations=()):
+
+def module(body: Lines, *, variables: Lines = (), declarations: Lines = (), functions: Lines = (),
+           entry_points: Lines = (), modes: Lines = (), names: Lines = (), decorations: Lines = ()) -> str:
     """An entry point around `body`, which reads %seed and defines %result. %k0 to %k63 are constants."""
     head = MODULE_HEAD
     for before, lines in [("OpExecutionMode", entry_points), ("%file", modes), ("OpDecorate", [*names, *decorations])]:
@@ -24,27 +28,27 @@ def module(body, *, variables=(), declarations=(), functions=(), entry_points=()
     ]) + "\n"
 
 
-def chain(count, step):
+def chain(count: int, step: Callable[[int, str, str], str]) -> list[str]:
     """Takes %seed to %result through `count` steps. step(i, source, target) gives the code of one."""
     values = ["%seed", *(f"%x{i}" for i in range(1, count)), "%result"]
     return [step(i, values[i], values[i + 1]) for i in range(count)]
 
 
-def mix(name, source, target, operand):
+def mix(name: str, source: str, target: str, operand: str) -> str:
     """Two instructions that no algebra folds into their neighbours."""
     return f"%{name} = OpIMul %u32 {source} {source}\n{target} = OpBitwiseXor %u32 %{name} {operand}"
 
 
-def load_and_mix(i, pointer, source, target):
+def load_and_mix(i: int, pointer: str, source: str, target: str) -> str:
     return f"%loaded{i} = OpLoad %u32 {pointer}\n{mix(f'm{i}', source, target, f'%loaded{i}')}"
 
 
-def mix_variable(name, variable, operand):
+def mix_variable(name: str, variable: str, operand: str) -> str:
     old, new = f"%{name}a", f"%{name}b"
     return f"{old} = OpLoad %u32 {variable}\n{mix(name, old, new, operand)}\nOpStore {variable} {new}"
 
 
-def many_functions(count, rng: random.Random):
+def many_functions(count: int, rng: random.Random) -> str:
     functions = [f"""%f{i} = OpFunction %u32 None %unary
 %p{i} = OpFunctionParameter %u32
 %b{i} = OpLabel
@@ -58,7 +62,7 @@ OpFunctionEnd""" for i in range(count)]
     return module(calls, declarations=["%unary = OpTypeFunction %u32 %u32"], functions=functions)
 
 
-def many_entry_points(count, rng: random.Random):
+def many_entry_points(count: int, rng: random.Random) -> str:
     functions = [f"""%e{i} = OpFunction %void None %fn
 %b{i} = OpLabel
 %s{i} = OpAccessChain %p_word %out %k0 %k{rng.randrange(64)}
@@ -70,7 +74,7 @@ OpFunctionEnd""" for i in range(count)]
                   modes=[f"OpExecutionMode %e{i} LocalSize 1 1 1" for i in range(count)])
 
 
-def many_kernels(count, rng: random.Random):
+def many_kernels(count: int, rng: random.Random) -> str:
     """Each entry point has a buffer of its own, and a loop that storage promotion rewrites and tiling plans for."""
     functions = [f"""%e{i} = OpFunction %void None %fn
 %b{i} = OpLabel
@@ -100,7 +104,7 @@ OpFunctionEnd""" for i in range(count)]
                   modes=[f"OpExecutionMode %e{i} LocalSize 64 1 1" for i in range(count)])
 
 
-def huge_block(count, rng: random.Random):
+def huge_block(count: int, rng: random.Random) -> str:
     """Loads and stores too, since each may be compared with all those before it."""
     return module(chain(count, lambda i, source, target: f"""%o{i} = OpAccessChain %p_word %out %k0 {source}
 %l{i} = OpLoad %u32 %o{i}
@@ -109,7 +113,7 @@ def huge_block(count, rng: random.Random):
 OpStore %s{i} {target}"""))
 
 
-def branch_chain(count, rng: random.Random):
+def branch_chain(count: int, rng: random.Random) -> str:
     """As many variables as branches. All are live from the start to the end, and each branch changes one."""
     body = [f"%i{i} = OpIAdd %u32 %seed %k{i % 64}\nOpStore %v{i} %i{i}" for i in range(count)]
     for i in range(count):
@@ -127,13 +131,13 @@ OpBranch %j{i}
     return module(body, variables=[f"%v{i} = OpVariable %p_u32 Function" for i in range(count)])
 
 
-def with_state(body, **parts):
+def with_state(body: Lines, variables: Lines = ()) -> str:
     """A module whose body works on the variable %state."""
     return module(["OpStore %state %seed", *body, "%result = OpLoad %u32 %state"],
-                  variables=["%state = OpVariable %p_u32 Function", *parts.pop("variables", [])], **parts)
+                  variables=["%state = OpVariable %p_u32 Function", *variables])
 
 
-def deep_nesting(depth, rng: random.Random):
+def deep_nesting(depth: int, rng: random.Random) -> str:
     """Past a depth of 1023 it is valid only with --max-control-flow-nesting-depth."""
     opening = [f"""{mix_variable(f'm{i}', '%state', f'%k{rng.randrange(1, 64)}')}
 %c{i} = OpUGreaterThan %bool %m{i}b %id
@@ -146,7 +150,7 @@ OpBranchConditional %c{i} %t{i} %j{i}
     return with_state(opening + closing)
 
 
-def huge_switch(cases, rng: random.Random):
+def huge_switch(cases: int, rng: random.Random) -> str:
     """SPIR-V allows 16383 cases."""
     switch = "OpSelectionMerge %join None\nOpSwitch %seed %join " + " ".join(f"{i} %c{i}" for i in range(cases))
     blocks = [f"""%c{i} = OpLabel
@@ -157,7 +161,7 @@ OpBranch %join""" for i in range(cases)]
     return with_state([switch, *blocks, "%join = OpLabel"])
 
 
-def huge_array(length, rng: random.Random):
+def huge_array(length: int, rng: random.Random) -> str:
     """Every element is written and read at a constant index."""
     order = rng.sample(range(length), length)
     stores = [f"%p{i} = OpAccessChain %p_u32 %array %n{i}\n%v{i} = OpIAdd %u32 %seed %n{i}\nOpStore %p{i} %v{i}"
@@ -168,7 +172,7 @@ def huge_array(length, rng: random.Random):
         f"%array_type = OpTypeArray %u32 %n{length}\n%p_array = OpTypePointer Function %array_type"])
 
 
-def many_constants(count, rng: random.Random):
+def many_constants(count: int, rng: random.Random) -> str:
     """Each step folds two constants into a new one."""
     constants = [f"%n{i} = OpConstant %u32 {rng.getrandbits(32)}" for i in range(count + 1)]
     steps = chain(count, lambda i, source, target: f"""%s{i} = OpIAdd %u32 %n{i} %n{i + 1}
@@ -176,7 +180,7 @@ def many_constants(count, rng: random.Random):
     return module(steps, declarations=constants)
 
 
-def many_names(count, rng: random.Random):
+def many_names(count: int, rng: random.Random) -> str:
     """Names and decorations, on values that stay and on variables that go."""
     steps = chain(count, lambda i, source, target: f"""OpStore %v{i} {source}
 %l{i} = OpLoad %u32 %v{i}
@@ -187,7 +191,7 @@ def many_names(count, rng: random.Random):
                   decorations=[f"OpDecorate %{target} RelaxedPrecision" for target in targets])
 
 
-def many_loops(count, rng: random.Random):
+def many_loops(count: int, rng: random.Random) -> str:
     return with_state([f"""OpStore %i{n} %k0
 OpBranch %head{n}
 %head{n} = OpLabel
@@ -206,21 +210,21 @@ OpBranch %head{n}
                       variables=[f"%i{n} = OpVariable %p_u32 Function" for n in range(count)])
 
 
-def many_members(count, rng: random.Random):
+def many_members(count: int, rng: random.Random) -> str:
     """GLSL. Each member of a read-only block has decorations of its own, and is loaded twice."""
     members = "".join(f"  uint m{i};\n" for i in range(count))
     steps = "".join(f"  x = x * x + m{i};\n  dst[x & {rng.randrange(64)}u] = m{i};\n" for i in range(count))
     return glsl_kernel(f"layout(binding = 2) readonly buffer Wide {{\n{members}}};\n", steps)
 
 
-def many_buffers(count, rng: random.Random):
+def many_buffers(count: int, rng: random.Random) -> str:
     """GLSL. Any two might alias."""
     buffers = "".join(f"layout(set = 1, binding = {i}) buffer B{i} {{ uint b{i}[]; }};\n" for i in range(count))
     steps = "".join(f"  b{i}[x] = x;\n  x = x * x + b{rng.randrange(count)}[x];\n" for i in range(count))
     return glsl_kernel(buffers, steps)
 
 
-def glsl_kernel(declarations, steps):
+def glsl_kernel(declarations: str, steps: str) -> str:
     """The steps work on x."""
     return f"""{GLSL_HEAD}{declarations}void main() {{
   uint x = src[gl_GlobalInvocationID.x];
@@ -229,7 +233,7 @@ def glsl_kernel(declarations, steps):
 """
 
 
-def debug_info(count, rng: random.Random):
+def debug_info(count: int, rng: random.Random) -> str:
     """GLSL, to be compiled with -gVS."""
     functions = "".join(f"""uint f{i}(uint x) {{
   uint a = x * x;

@@ -1,23 +1,23 @@
-"""The buffer traffic and the time of the kernels in shaders/workgroup, without and with the copy to workgroup memory."""
+"""The buffer traffic and time of the kernels in shaders/workgroup, without and with the copy to workgroup memory."""
 import re
 import subprocess
 from pathlib import Path
 
-from runner import CommandFailed, Runner, print_table
+from runner import Argument, CommandFailed, Runner, Table, print_table
 
 KERNELS = Path(__file__).resolve().parents[2] / "shaders" / "workgroup"
 SEEDED_BINDINGS = range(4)
 SEEDED_WORDS = 1 << 18
 
 
-def output_of(*command) -> str:
+def output_of(*command: Argument) -> str:
     result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode != 0:
         raise CommandFailed(f"{' '.join(map(str, command))} failed\n{result.stdout[-1000:]}{result.stderr[:1000]}")
     return result.stdout
 
 
-def dispatch_of(kernel: Path) -> list:
+def dispatch_of(kernel: Path) -> list[str] | None:
     """The options of spv-run for the first `run:` line after which loads are meant to fall; None if there is none."""
     found = re.search(r"^(?://|;) run: (.*)\n(?://|;) want: .*loads/", kernel.read_text(), re.MULTILINE)
     if not found:
@@ -25,21 +25,25 @@ def dispatch_of(kernel: Path) -> list:
     words = [word.split("=", 1) for word in found[1].split()]
     data = dict(words).get("data", "u32")
     buffers = {str(binding): f"{SEEDED_WORDS}x{data}=random" for binding in SEEDED_BINDINGS}
-    buffers.update(value.split("=", 1) for key, value in words if key == "buffer")
+    buffers.update(value.partition("=")[::2] for key, value in words if key == "buffer")
     return ([f"--{key}={value}" for key, value in words if key in ("groups", "push", "spec")] +
             [f"--buffer={binding}={contents}" for binding, contents in buffers.items()])
 
 
-def measure(runner: Runner, module: Path, dispatch: list, device: list):
+def measure(runner: Runner, module: Path, dispatch: list[str], device: list[str]) -> tuple[int, int, str, str]:
     """The scalars loaded from and stored to storage buffers, the milliseconds, and the device's name."""
     report = output_of(runner.build / "spv-run", module, *dispatch, *device, "--traffic", "--time")
     counts = re.findall(r"^(?:Physical)?StorageBuffer +(\d+) +(\d+)", report, re.MULTILINE)
-    milliseconds, name = re.search(r"([\d.]+) ms .*?on (.*)", report).groups()
+    time = re.search(r"([\d.]+) ms .*?on (.*)", report)
+    if not time:
+        raise CommandFailed(f"spv-run gave no time for {module}:\n{report[-1000:]}")
+    milliseconds, name = time.groups()
     return sum(int(loads) for loads, _ in counts), sum(int(stores) for _, stores in counts), milliseconds, name
 
 
-def compare_kernels(runner: Runner, device: str) -> None:
-    rows = [["Kernel", "Loads before", "Loads after", "Fall", "Stores before", "Stores after", "ms before", "ms after"]]
+def compare_traffic(runner: Runner, device: str | None) -> None:
+    rows: Table = [["Kernel", "Loads before", "Loads after", "Fall", "Stores before", "Stores after", "ms before",
+                    "ms after"]]
     source, module = runner.scratch / "kernel.spv", runner.scratch / "optimized.spv"
     for kernel in sorted(KERNELS.iterdir()):
         dispatch = dispatch_of(kernel)
