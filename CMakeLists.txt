@@ -40,6 +40,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
 endif()
 
 include(cmake/Grammar.cmake)
+include(cmake/Unity.cmake)
 add_subdirectory(src)
 add_subdirectory(driver)
 add_subdirectory(tools/spv-opt)

@@ -17,15 +17,9 @@ get_target_property(driver_libraries spvopt_driver LINK_LIBRARIES)
 list(REMOVE_ITEM driver_libraries spvopt_core)
 target_link_libraries(spvopt_sanitized PUBLIC ${driver_libraries})
 
-# Most of a file's compile time goes to its headers, so files are compiled in groups.
 option(SPVOPT_SANITIZED_UNITY "Compile the sanitized library in groups of files" ON)
-get_target_property(sources spvopt_sanitized SOURCES)
-execute_process(COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_LIST_DIR}/group_sources.py ${PROJECT_SOURCE_DIR} ${sources}
-  OUTPUT_VARIABLE groups COMMAND_ERROR_IS_FATAL ANY)
-foreach(source group IN ZIP_LISTS sources groups)
-  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-endforeach()
-set_target_properties(spvopt_sanitized PROPERTIES UNITY_BUILD ${SPVOPT_SANITIZED_UNITY} UNITY_BUILD_MODE GROUP)
+spvopt_group_sources(spvopt_sanitized)
+set_target_properties(spvopt_sanitized PROPERTIES UNITY_BUILD ${SPVOPT_SANITIZED_UNITY})
 
 # clang-tidy would otherwise check each file twice.
 set_target_properties(spvopt_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -2,6 +2,9 @@
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
   ir/*.cpp binary/*.cpp analysis/*.cpp edit/*.cpp ${PROJECT_SOURCE_DIR}/passes/*.cpp)
 add_library(spvopt_core OBJECT ${core_sources})
+if(CMAKE_UNITY_BUILD)
+  spvopt_group_sources(spvopt_core)
+endif()
 add_dependencies(spvopt_core spvopt_grammar)
 target_include_directories(spvopt_core PUBLIC
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR} ${SPVOPT_GENERATED_DIR})

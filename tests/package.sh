@@ -33,14 +33,15 @@ grep -q mem2reg "$prefix/share/man/man1/spv-opt.1"
 
 # Builds and tests the consumer in the folder $1, with the other arguments for CMake.
 consume() {
-  cmake -S "$root/tests/consumer" -B "$1" -G Ninja "${@:2}" >/dev/null
-  cmake --build "$1" --target use_c use_cpp plain_shaders fast_shaders | sed '/^\[/d'
-  ctest --test-dir "$1" --output-on-failure --no-tests=error
+  cmake -S "$root/tests/consumer" -B "$1" -G Ninja "${@:2}" >/dev/null &&
+    cmake --build "$1" --target use_c use_cpp plain_shaders fast_shaders | sed '/^\[/d' &&
+    ctest --test-dir "$1" --output-on-failure --no-tests=error
 }
 
 echo "== A consumer with find_package"
 consume installed -DCMAKE_PREFIX_PATH="$prefix"
 
 echo "== A consumer with FetchContent, which takes the last commit"
-consume fetched -DCMAKE_PREFIX_PATH="$deps" -DSPVOPT_GIT_URL="file://$root" \
-  -DSPVOPT_GIT_TAG="$(git -C "$root" rev-parse HEAD)"
+fetch=(-DCMAKE_PREFIX_PATH="$deps" -DSPVOPT_GIT_URL="file://$root" -DSPVOPT_GIT_TAG="$(git -C "$root" rev-parse HEAD)")
+# A unity build only saves time here. Files that clash within a group can still be compiled one by one.
+consume fetched "${fetch[@]}" -DCMAKE_UNITY_BUILD=ON || consume fetched "${fetch[@]}" -DCMAKE_UNITY_BUILD=OFF

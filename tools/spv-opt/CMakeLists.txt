@@ -4,6 +4,9 @@ find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(spvopt_tool OBJECT ${sources})
+if(CMAKE_UNITY_BUILD)
+  spvopt_group_sources(spvopt_tool)
+endif()
 target_link_libraries(spvopt_tool PUBLIC spvopt CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 
 add_executable(spv-opt)
