@@ -34,6 +34,7 @@ void fill(out Row result) { FILL result = row; }
 )";
 constexpr std::string_view kRun = "push=10,0,100000000";
 constexpr int kSame = -1;
+constexpr const char* kWhateverTheGain = "--promote-bindings=0:1";
 
 struct Case {
   const char* body;
@@ -71,12 +72,13 @@ TEST_CASE("a loop's region is copied in if it is read, and out if it is written"
            {"LOOP { dst[i] += j; if (j == 4) break; if (j == i) return; }", "copied in before it, copied out", 1, 1},
            {"uint j = 0; do dst[i] += j + 1; while (++j < zero);", "copied in before it", 1, 1},
            {"LOOP dst[i] += square(j);", "is kept in a local", 1, 1},
-           {"LOOP for (uint k = 0; k < n; ++k) dst[i] += k;", "copied in when first read", 1, 1},
-           {"LOOP if (j > 2) dst[i] += j;", "copied in when first read", 1, 1},
+           {"LOOP for (uint k = 0; k < n; ++k) dst[i] += k;", "copied in when first read", 1, 1, kWhateverTheGain},
+           {"LOOP if (j > 2) dst[i] += j;", "copied in when first read", 1, 1, kWhateverTheGain},
+           {"LOOP { if (float(j) * 0.5 > 3.0) break; dst[i] += j; }", "copied in when first read", 1, 1},
            {"LOOP LANES dst[i * 8 + 6 - 2 * k] += j;", "4 elements", 4, 4},
            {"LOOP LANES for (uint c = 0; c < 2; ++c) dst[i * 400 + k * 100 + c] += j;", "8 elements", 8, 8},
            {"LOOP LANES if (dst[i * 4 + k] != j && k == 2) dst[i * 4 + k] += 1;", "4 elements", 4, 1},
-           {"LOOP dst[i * 4 + (j & 2)] += j;", "3 elements, copied in when first read", 2, 2},
+           {"LOOP dst[i * 4 + (j & 2)] += j;", "3 elements, copied in when first read", 2, 2, kWhateverTheGain},
            {"LOOP quads[i].xy += quads[i].zw;", "4 elements", 4, 2},
            {"LOOP { Item item = items[i]; item.b += item.a; items[i] = item; }", "1 element", 3, 3},
            {"slot[i] = 1; LOOP slot[i] += j; barrier(); dst[i] = slot[7 - i];", "'slot' is kept in a local"},
@@ -88,12 +90,31 @@ TEST_CASE("a loop's region is copied in if it is read, and out if it is written"
 TEST_CASE("no copy touches what the loop would not have touched", "[storage]") {
   for (const Case& row : std::initializer_list<Case>{
            {"dst[i] = 1; for (uint j = 0; j < zero; ++j) dst[far] += j;", "is kept in a local"},
-           {"dst[i] = 1; LOOP if (j == n + zero) dst[far] += j;", "is kept in a local"},
+           {"dst[i] = 1; LOOP if (j == n + zero) dst[far] += j;", "is kept in a local", kSame, kSame, kWhateverTheGain},
            {"dst[i] = 1; LOOP { if (zero == 0) break; dst[far] += j; }", "is kept in a local"},
-           {"dst[i] = 1; LOOP for (uint k = 0; k < zero; ++k) dst[far] += j;", "is kept in a local"},
-           {"dst[i] = 1; LOOP if (j == n + zero) dst[src[far] + (j & 1)] += j;", "2 elements"},
-           {"LOOP LANES { if (k == 1 + zero) break; dst[i * 4 + k] += j; }", "4 elements", 1, 1},
-           {"uint s = 1; LOOP if (j == n + zero) s += src[far]; dst[i] = s;", "only read, and not in every trip"},
+           {"dst[i] = 1; LOOP for (uint k = 0; k < zero; ++k) dst[far] += j;", "is kept in a local", kSame, kSame,
+            kWhateverTheGain},
+           {"dst[i] = 1; LOOP if (j == n + zero) dst[src[far] + (j & 1)] += j;", "2 elements", kSame, kSame,
+            kWhateverTheGain},
+           {"LOOP LANES { if (k == 1 + zero) break; dst[i * 4 + k] += j; }", "4 elements", 1, 1, kWhateverTheGain},
+           {"dst[i] = 1; LOOP { if (far >= dst.length()) return; dst[far] += j; }", "copied in before it"},
+           {"dst[i] = 1; LOOP { if (zero == 0) return; if (src[far] == j) break; dst[far] += j; }",
+            "copied in before it"},
+           {"dst[i] = 1; LOOP { if (float(j) < 0.5) break; if (src[far] == j) break; dst[far] += j; }",
+            "when first read"},
+           {"LOOP { if (j == zero) { dst[i] = 7; return; } dst[i] += j; }", "is kept in a local", 0, 1},
+           {"LOOP { if (j == zero) dst[i] = 7; if (zero == 0) break; dst[i] += j; }", "is kept in a local", 0, 1},
+       }) {
+    check(row);
+  }
+}
+
+TEST_CASE("a region stays in memory where a local would cost more", "[storage]") {
+  for (const Case& row : std::initializer_list<Case>{
+           {"LOOP dst[i * 4 + (src[j] & 3)] += 1;", "would not become constant"},
+           {"LOOP LANES { if (k == 1 + zero) break; dst[i * 4 + k] += j; }", "would not become constant"},
+           {"LOOP if (j > 2) dst[i] += j;", "some trips skip its first read"},
+           {"uint s = 1; LOOP if (j == n + zero) s += src[far]; dst[i] = s;", "some trips skip its first read"},
        }) {
     check(row);
   }
@@ -111,6 +132,7 @@ TEST_CASE("what may see or change the memory keeps it out of a local", "[storage
            {"LOOP { dst[2 * i] += j; pairs[i].x *= 3; }", "may touch the same memory"},
            {"LOOP { dst[i * 16 + 3] += j; dst[i * 16 + j] *= 3; }", "may touch the same memory"},
            {"LOOP { dst[i] += j; dst[i + zero] *= 3; }", "may touch the same memory"},
+           {"LOOP { dst[i] += j; dst[i + zero * zero] *= 3; }", "may touch the same memory"},
            {"LOOP dst[i] += src[j];", "may touch the same memory", kSame, kSame, "--assume-aliasing"},
            {"LOOP for (uint k = 0; k < 33; ++k) dst[i * 33 + k] += j;", "too large"},
        }) {

@@ -12,39 +12,54 @@ bool isInvariant(const LoopScope& scope, Symbol symbol) {
   return symbol.kind != Symbol::Value || isInvariant(scope, symbol.value);
 }
 
-std::optional<ScopedIndex> splitInLoop(const LoopScope& scope, ValueRanges& ranges, Instruction* index,
+std::optional<ScopedIndex> splitInLoop(const LoopScope& scope, ValueRanges& ranges, const IndexForm& form,
                                        const Block* block) {
-  const std::optional<IndexForm> form = scope.indices.formOf(index);
-  if (!form) {
-    if (!isInvariant(scope, index)) return std::nullopt;
-    return ScopedIndex{IndexForm(Symbol{Symbol::Value, 0, index})};
-  }
   const auto maximumOf = [&](Symbol symbol) -> std::optional<std::uint32_t> {
     // What follows the loop's own counter is touched once, and so gains nothing.
     const bool isUsable =
         symbol.kind == Symbol::Iteration
             ? symbol.value != scope.edges.header && countingTest(scope.indices.loop(symbol.value->asBlock()))
             : symbol.value->type()->isInt();
-    if (!isUsable || !form->factorOf(symbol).asConstant()) return std::nullopt;
+    if (!isUsable || !form.factorOf(symbol).asConstant()) return std::nullopt;
     const std::optional<std::uint32_t> maximum = ranges.maximumIn(block, symbol);
     return maximum < AccessRegion::kMaxExtent ? maximum : std::nullopt;
   };
   return splitIndex(
-      *form, [&](Symbol symbol) { return isInvariant(scope, symbol); }, maximumOf);
+      form, [&](Symbol symbol) { return isInvariant(scope, symbol); }, maximumOf);
 }
 
 bool picksDescriptor(const PointerPath& path) { return !path.indices().empty() && isDescriptorArray(*path.root()); }
 
 }  // namespace
 
-LoopAddress::LoopAddress(const LoopScope& scope, ValueRanges& ranges, Instruction* pointer, const Block* block)
-    : path(pointer), isBounded(path.isExact() && path.root()->type()->isPointer() && isInvariant(scope, path.root())) {
+Instruction* RowPitch::valueAs(Builder& builder, Instruction* copy, Type* type) const {
+  Instruction* scalar = copy->type()->isVector() ? builder.extract(copy, symbol.lane) : copy;
+  return scalar->type() == type ? scalar : builder.emit(Op::Bitcast, type, {scalar});
+}
+
+LoopAddress::LoopAddress(const LoopScope& scope, ValueRanges& ranges, const Instruction& access,
+                         std::optional<RowPitch> rowPitch)
+    : path(access.operand(0)),
+      isBounded(path.isExact() && path.root()->type()->isPointer() && isInvariant(scope, path.root())) {
+  if (rowPitch && rowPitch->root == path.root()) pitch = rowPitch;
   AccessRegion::Position unused;
-  for (Instruction* value : path.indices()) {
-    std::optional<ScopedIndex> index = splitInLoop(scope, ranges, value, block);
-    region.addLevel(indices.emplace_back(index ? std::move(*index) : ScopedIndex()), 1, unused);
+  const auto addLevel = [&](const std::optional<ScopedIndex>& index) {
+    region.addLevel(indices.emplace_back(index.value_or(ScopedIndex())), 1, unused);
     if (!index) region.dimensions.back().high = onesOf(32);
     isBounded &= index.has_value();
+  };
+  for (std::size_t level = 0; level < path.indices().size(); ++level) {
+    Instruction* value = path.indices()[level];
+    const std::optional<IndexForm> form = scope.indices.formOf(value);
+    if (!form) {
+      const ScopedIndex opaque{IndexForm(Symbol{Symbol::Value, 0, value})};
+      addLevel(isInvariant(scope, value) ? std::optional(opaque) : std::nullopt);
+    } else if (pitch && pitch->level == level) {
+      addLevel(splitInLoop(scope, ranges, form->factorOf(pitch->symbol), access.block()));
+      addLevel(splitInLoop(scope, ranges, form->without(pitch->symbol), access.block()));
+    } else {
+      addLevel(splitInLoop(scope, ranges, *form, access.block()));
+    }
   }
   if (picksDescriptor(path)) isBounded &= indices[0].terms.empty();
 }

@@ -3,39 +3,56 @@
 #include <algorithm>
 
 #include "analysis/target.hpp"
+#include "edit/versioning.hpp"
 #include "ir/effects.hpp"
 
 namespace spvopt {
 namespace {
 
-/// Each return gets its own copy out.
-constexpr std::size_t kMaxReturns = 8;
+/// Each return that cannot become a break gets its own copy out.
+constexpr std::ptrdiff_t kMaxReturns = 8;
 constexpr std::size_t kMaxLazyReads = 8;
-constexpr std::size_t kMaxUnrolledLoopSize = 400;
+constexpr std::uint64_t kMaxUnrolledSize = 1024;
 
-bool isUnrollable(const ControlFlow& flow, const Block* header, std::uint32_t copies) {
-  if (header->control() != 0) return false;
-  std::size_t size = 0;
-  for (const Block* block : flow.construct(header)) {
-    for (const Instruction* at = block->front(); at; at = at->next()) {
-      if (++size * copies > kMaxUnrolledLoopSize) return false;
+/// Whether each trip runs to its end. Other loops are often left rolled, even with a hint.
+bool hasOnlyItsCountingExit(const LoopScope& scope, const Block* header) {
+  const auto isInside = [&](const LoopReturn& exit) { return scope.flow.contains(header, exit.instruction->block()); };
+  return scope.flow.predecessors(header->merge()).size() == 1 &&
+         scope.flow.predecessors(header->continueTarget()).size() == 1 &&
+         std::ranges::none_of(scope.edges.returns, isInside);
+}
+
+/// Whether `loops`, which have constant trip counts, hold no other loops and are small when they are all unrolled.
+bool areUnrollable(const LoopScope& scope, const std::vector<Block*>& loops) {
+  const auto isListed = [&](const Block* header) { return std::ranges::count(loops, header) > 0; };
+  std::uint64_t size = 0;
+  for (Block* header : loops) {
+    if (hasBit(header->control(), LoopControl::DontUnroll) || !hasOnlyItsCountingExit(scope, header)) return false;
+    std::uint64_t copies = 1;
+    for (Block* outer = header; isListed(outer); outer = scope.flow.enclosingLoop(outer)) {
+      const std::uint64_t trips = countingTest(scope.indices.loop(outer))->passCount().value_or(1);
+      copies = std::min(copies * std::max<std::uint64_t>(trips, 1), kMaxUnrolledSize);
+    }
+    for (Block* block : scope.flow.construct(header)) {
+      if (block->isLoopHeader() && !isListed(block)) return false;
+      if (scope.flow.loopOf(block) == header) size += copies * instructionCount({&block, 1});
+      if (size > kMaxUnrolledSize) return false;
     }
   }
   return true;
 }
 
 /// Whether unrolling makes every index into the region constant. If so, it sets `region.loopsToUnroll`.
-bool findLoopsToUnroll(PromotionPlan& region, const ControlFlow& flow) {
+bool findLoopsToUnroll(PromotionPlan& region, const LoopScope& scope) {
   std::vector<Block*> loops;
   for (const PlannedAccess& access : region.accesses) {
     for (const AccessRegion::Step& term : access.slotTerms) {
-      if (term.symbol.kind != Symbol::Iteration) return false;
+      if (term.symbol.kind != Symbol::Iteration || loops.size() == target::kRegisterBudget) return false;
       Block* header = term.symbol.value->asBlock();
-      if (std::ranges::count(loops, header) > 0) continue;
-      if (loops.size() == target::kRegisterBudget || !isUnrollable(flow, header, region.elementCount)) return false;
-      loops.push_back(header);
+      if (std::ranges::count(loops, header) == 0) loops.push_back(header);
     }
   }
+  if (!areUnrollable(scope, loops)) return false;
   region.loopsToUnroll = std::move(loops);
   return true;
 }
@@ -52,14 +69,14 @@ bool canSplit(const Block* block) {
 
 class Choice {
  public:
-  Choice(const LoopScope& scope, ValueRanges& ranges, const PromotionEngine& engine, const PassOptions& options)
+  Choice(const LoopScope& scope, ValueRanges& ranges, std::optional<RowPitch> pitch, const PromotionEngine& engine,
+         const PassOptions& options)
       : scope_(scope), engine_(engine), options_(options) {
     for (const MemoryEvent& event : scope.events) {
       if (!blocker_) blocker_ = event.blocker;
       const Instruction& access = *event.instruction;
       auto& address = addresses_.emplace_back();
-      if (access.is(Op::Load, Op::Store) && !event.isClaimed)
-        address.emplace(scope, ranges, access.operand(0), access.block());
+      if (access.is(Op::Load, Op::Store) && !event.isClaimed) address.emplace(scope, ranges, access, pitch);
     }
   }
 
@@ -94,7 +111,8 @@ class Choice {
     if (const char* reason = layOut(region, scope_)) return reason;
     if (scalars_ + scalarsOf(region) > target::kRegisterBudget) return "it would take too many registers";
     if (mayBeAliased(region)) return "another access in the loop may touch the same memory";
-    if (scope_.edges.returns.size() > kMaxReturns) return "the loop has too many exits";
+    if (std::ranges::count(scope_.edges.returns, false, &LoopReturn::canBreak) > kMaxReturns)
+      return "the loop has too many exits";
     scheduleCopies(region, scope_);
     std::size_t lazyReads = 0;
     for (const PlannedAccess& access : region.accesses) {
@@ -103,7 +121,7 @@ class Choice {
       }
     }
     if (options_.optimizeForSize) return growsCode(region) ? "its copies would grow the code" : "";
-    const bool endsInRegisters = findLoopsToUnroll(region, scope_.flow);
+    const bool endsInRegisters = findLoopsToUnroll(region, scope_);
     return engine_.hasChoice() ? "" : findLackOfGain(region, endsInRegisters);
   }
 
@@ -126,9 +144,7 @@ class Choice {
   }
 
   bool growsCode(const PromotionPlan& region) const {
-    const auto isSure = [](const PromotionPlan::Copy& copy) {
-      return copy.elements == 0 || copy.certainty == Certainty::Always;
-    };
+    const auto isSure = [](const PromotionPlan::Copy& copy) { return copy.elements == 0 || copy.isUnconditional(); };
     if (region.elementCount > 1 || region.hasLazyReads() || !isSure(region.in) || !isSure(region.out)) return true;
     if (region.elementType->hasExplicitLayout()) return true;
     // A written element needs a store at each exit, and a phi wherever paths meet.
@@ -138,21 +154,15 @@ class Choice {
   }
 
   const char* findLackOfGain(const PromotionPlan& region, bool endsInRegisters) const {
-    const bool isIndexedByData = std::ranges::any_of(region.accesses, [](const PlannedAccess& access) {
-      return std::ranges::any_of(access.slotTerms, [](const auto& term) { return term.symbol.kind == Symbol::Value; });
-    });
-    if (scope_.mostTrips().value_or(~0ULL) < 2ULL * (isIndexedByData ? region.elementCount : 1)) {
-      return "the loop is too short";
-    }
-    if (!endsInRegisters && region.box.path.storageClass() == StorageClass::Workgroup) {
-      return "a local array would be no faster than Workgroup memory";
-    }
+    if (scope_.mostTrips().value_or(~0ULL) < 2) return "the loop is too short";
+    // A GPU cannot index its registers by lane. Such an array becomes scratch memory, or a select for each element.
+    if (!endsInRegisters) return "its indices would not become constant, so a local would not stay in registers";
     const auto isGuarded = [&](const PlannedAccess& access) {
       return access.isLazy && (region.elementCount > 1 || !scope_.runsInEachTrip(access.instruction->block()));
     };
-    if (region.out.elements == 0 && std::ranges::any_of(region.accesses, isGuarded)) {
-      return "it is only read, and not in every trip";
-    }
+    // Each such read needs a branch on a flag, which costs more instructions than the cached load that it saves.
+    if (std::ranges::any_of(region.accesses, isGuarded))
+      return "some trips skip its first read, which would need a flag";
     return "";
   }
 
@@ -174,9 +184,10 @@ bool isPromotable(const PointerPath& path, const PromotionEngine& engine) {
   return isInReach && engine.isChosen(*path.root()) && (engine.hasChoice() || !isUniformBuffer(*path.root()));
 }
 
-std::vector<PromotionPlan> chooseRegions(const LoopScope& scope, ValueRanges& ranges, const PromotionEngine& engine,
-                                         const PassOptions& options, std::vector<Refusal>& refusals) {
-  return Choice(scope, ranges, engine, options).run(refusals);
+std::vector<PromotionPlan> chooseRegions(const LoopScope& scope, ValueRanges& ranges, std::optional<RowPitch> pitch,
+                                         const PromotionEngine& engine, const PassOptions& options,
+                                         std::vector<Refusal>& refusals) {
+  return Choice(scope, ranges, pitch, engine, options).run(refusals);
 }
 
 }  // namespace spvopt

@@ -12,9 +12,11 @@ struct Refusal {
   std::string reason;
 };
 
-/// Returns the regions of one loop that are safe and profitable to promote, and marks their events as claimed.
-std::vector<PromotionPlan> chooseRegions(const LoopScope& scope, ValueRanges& ranges, const PromotionEngine& engine,
-                                         const PassOptions& options, std::vector<Refusal>& refusals);
+/// Returns the regions of one loop that are safe and profitable to promote, and marks their events as claimed. It takes
+/// for granted that the rows of a `pitch` do not overlap.
+std::vector<PromotionPlan> chooseRegions(const LoopScope& scope, ValueRanges& ranges, std::optional<RowPitch> pitch,
+                                         const PromotionEngine& engine, const PassOptions& options,
+                                         std::vector<Refusal>& refusals);
 
 /// Whether the memory that `path` points into is of a kind that loops promote, and one that the user has not excluded.
 bool isPromotable(const PointerPath& path, const PromotionEngine& engine);

@@ -55,8 +55,7 @@ bool StagedRegion::stage() {
     if (!lazy_) return false;
   }
   if (region.out.elements == 0) return true;
-  out_ = promotion.copyOut(
-      planFor(region.out.elements, region.out.certainty == Certainty::Maybe && region.elementCount > 1));
+  out_ = promotion.copyOut(planFor(region.out.elements, region.out.needsFlags && region.elementCount > 1));
   return out_ != nullptr;
 }
 
@@ -65,6 +64,7 @@ CopyPlan StagedRegion::planFor(ElementSet elements, bool isMasked) const {
   const PointerPath path(region.accesses[0].instruction->operand(0));
   CopyPlan plan{.inputTypes = {path.root()->type()}, .originalOperands = memoryOperandsOf(region)};
   for (const Instruction* index : path.indices()) plan.inputTypes.push_back(index->type());
+  if (region.box.pitch) plan.inputTypes.push_back(region.box.pitch->symbol.value->type());
   if (isMasked) plan.inputTypes.push_back(u32Type(module_));
 
   plan.walk = [=, this](Instruction* position, Values inputs, CopyPlan::Elements wanted, const CopyPlan::Visit& visit) {
@@ -92,21 +92,31 @@ CopyPlan StagedRegion::planForOneElement() const {
 }
 
 Instruction* StagedRegion::elementPointer(Instruction* position, Values origin, std::uint32_t slot) const {
-  const std::vector<std::int64_t> offsets = region.offsetsOf(slot);
+  std::vector<std::int64_t> offsets = region.offsetsOf(slot);
   const PlannedAccess& first = region.accesses[0];
   const PointerPath path(first.instruction->operand(0));
   Builder builder(position);
+  std::vector<Instruction*> starts(origin.begin() + 1, origin.end());
+  if (const std::optional<RowPitch>& pitch = region.box.pitch) {
+    Instruction*& start = starts[pitch->level];
+    Instruction* rows = scalarConstant(module_, start->type(), static_cast<std::uint64_t>(offsets[pitch->level]));
+    Instruction* distance = builder.binary(Op::IMul, pitch->valueAs(builder, starts.back(), start->type()), rows);
+    start = builder.binary(Op::IAdd, start, distance);
+    starts.pop_back();
+    offsets.erase(offsets.begin() + static_cast<std::ptrdiff_t>(pitch->level));
+  }
   std::vector<Operand> indices;
   for (std::size_t i = 0; i < offsets.size(); ++i) {
-    if (i == path.indices().size() || isConstant(path.indices()[i])) {
-      const auto index = static_cast<std::uint32_t>(first.indices[i].base.coefficient({}) + offsets[i]);
-      indices.emplace_back(i < path.indices().size() && offsets[i] == 0 ? path.indices()[i]
-                                                                        : u32Constant(module_, index));
+    const bool isLane = i == starts.size();
+    if (isLane || (isConstant(path.indices()[i]) && !region.box.isSplitAt(i))) {
+      const std::size_t level = i + (region.box.pitch && region.box.pitch->level < i ? 1 : 0);
+      const auto index = static_cast<std::uint32_t>(first.indices[level].base.coefficient({}) + offsets[i]);
+      indices.emplace_back(!isLane && offsets[i] == 0 ? path.indices()[i] : u32Constant(module_, index));
     } else if (offsets[i] == 0) {
-      indices.emplace_back(origin[i + 1]);
+      indices.emplace_back(starts[i]);
     } else {
-      Instruction* offset = scalarConstant(module_, origin[i + 1]->type(), static_cast<std::uint64_t>(offsets[i]));
-      indices.emplace_back(builder.binary(Op::IAdd, origin[i + 1], offset));
+      Instruction* offset = scalarConstant(module_, starts[i]->type(), static_cast<std::uint64_t>(offsets[i]));
+      indices.emplace_back(builder.binary(Op::IAdd, starts[i], offset));
     }
   }
   Instruction* pointer = builder.accessChain(origin[0], indices);

@@ -73,7 +73,8 @@ ElementSet elementsOf(const PlannedAccess& access) {
 }
 
 /// Plans how to compute the address of the first access with each of its bounded symbols at zero.
-std::optional<Rematerialization> findOrigin(const PlannedAccess& first, const LoopScope& scope) {
+std::optional<Rematerialization> findOrigin(const PromotionPlan& plan, const LoopScope& scope) {
+  const PlannedAccess& first = plan.accesses[0];
   std::vector<Rematerialization::Substitution> atZero;
   for (const ScopedIndex& index : first.indices) {
     for (const BoundedTerm& term : index.terms) {
@@ -89,6 +90,7 @@ std::optional<Rematerialization> findOrigin(const PlannedAccess& first, const Lo
   const PointerPath path(first.instruction->operand(0));
   std::vector<Instruction*> wanted{path.root()};
   wanted.insert(wanted.end(), path.indices().begin(), path.indices().end());
+  if (plan.box.pitch) wanted.push_back(plan.box.pitch->symbol.value);
   return Rematerialization::find(wanted, scope.invariants(), atZero);
 }
 
@@ -116,7 +118,7 @@ const char* layOut(PromotionPlan& plan, const LoopScope& scope) {
     assignSlots(access, plan.layout);
     access.elements = elementsOf(access);
   }
-  plan.origin = findOrigin(plan.accesses[0], scope);
+  plan.origin = findOrigin(plan, scope);
   return plan.origin ? nullptr : "its address cannot be computed before the loop";
 }
 

@@ -34,8 +34,12 @@ struct PromotionPlan {
   /// A copy of the same elements at the loop's entry or at its exits.
   struct Copy {
     ElementSet elements = 0;
-    /// For a copy out, Maybe means that flags tell which of them were written.
-    Certainty certainty = Certainty::Always;
+    /// It is made only if the loop's first trip passes this many entry tests.
+    std::size_t tests = 0;
+    /// Flags tell at run time which of the elements to copy out.
+    bool needsFlags = false;
+
+    bool isUnconditional() const { return tests == 0 && !needsFlags; }
   };
 
   /// The address of the first access, with its region widened to hold all of them.
@@ -47,7 +51,8 @@ struct PromotionPlan {
   /// The box whose elements have slots.
   AccessRegion layout;
   std::uint32_t elementCount = 1;
-  /// Computes the root and the indices of the first access, with its varying symbols at zero.
+  /// Computes the root and the indices of the first access, with its varying symbols at zero, and then
+  /// the pitch, if the box has one.
   std::optional<Rematerialization> origin;
 
   Copy in;
@@ -56,7 +61,7 @@ struct PromotionPlan {
   std::vector<Block*> loopsToUnroll;
 
   bool hasLazyReads() const;
-  /// Returns what to add to each index of `origin` to reach the element of a slot.
+  /// Returns what to add to each of the first access's `indices` to reach the element of a slot.
   std::vector<std::int64_t> offsetsOf(std::uint32_t slot) const;
 };
 

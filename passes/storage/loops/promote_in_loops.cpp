@@ -9,14 +9,16 @@
 //                                            if (0 < n) dst[i] = sum;
 //
 // All loops are planned from one snapshot, the outer ones first. Then the callbacks are asked, and only then is the
-// function edited.
+// function edited. Only if a region needs a run-time test of its pitch are loops versioned first, and planned again.
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "analysis/memory_order.hpp"
 #include "edit/ssa_repair.hpp"
 #include "passes/passes.hpp"
 #include "passes/storage/loops/choice.hpp"
+#include "passes/storage/loops/pitch_test.hpp"
 #include "passes/storage/loops/rewrite.hpp"
 #include "passes/storage/remarks.hpp"
 
@@ -36,23 +38,61 @@ bool hasLoop(const Function& function) {
 struct LoopPlan {
   LoopEdges edges;
   std::vector<PromotionPlan> regions;
+  /// A test that some of the regions need, and that the code does not make yet.
+  std::optional<PitchTest> missingTest;
   /// The regions whose callbacks have all succeeded.
   std::vector<StagedRegion*> staged;
 };
 
+/// The block whose pitch is tested before each loop.
+using TestedBlocks = std::unordered_map<const Block*, PitchedBlock>;
+
 class LoopPromotion {
  public:
-  LoopPromotion(Function& function, PassContext& context)
+  /// With `tested`, no further loop is versioned.
+  LoopPromotion(Function& function, PassContext& context, const TestedBlocks* tested)
       : function_(function),
         context_(context),
+        tested_(tested),
         engine_(function.module(), context.options.promotion.get()),
         flow_(controlFlowOf(function)),
-        aliasing_(function, context.options.assumeAliasing) {}
+        aliasing_(function, context.options.assumeAliasing),
+        indices_(function, workgroupSizeOf(function)) {}
 
-  bool run() {
+  /// Returns whether the function has any access that could be promoted.
+  bool plan() {
     if (!collectEvents()) return false;
-    AffineIndices indices(function_, workgroupSizeOf(function_));
-    planLoops(indices);
+    planLoops();
+    return true;
+  }
+
+  bool needsTests() const {
+    return std::ranges::any_of(plans_, [](const LoopPlan& plan) { return plan.missingTest.has_value(); });
+  }
+
+  /// Adds the missing tests, which ends the use of the plans. Of loops in each other, only the outermost gets one.
+  TestedBlocks versionLoops() {
+    std::vector<Block*> loops;
+    std::vector<const LoopPlan*> plans;
+    for (const LoopPlan& plan : plans_) {
+      if (!plan.missingTest || (!loops.empty() && flow_->contains(loops.back(), plan.edges.header))) continue;
+      loops.push_back(plan.edges.header);
+      plans.push_back(&plan);
+    }
+    if (loops.empty() || !isRepairable(flow_->blocks())) return {};
+    const std::vector<LoopBoundary> boundaries = insertPreheadersAndExits(*flow_, loops);
+    TestedBlocks tested;
+    std::vector<Redefinition> redefinitions;
+    for (std::size_t i = 0; i < loops.size(); ++i) {
+      versionOnPitch(*flow_, plans[i]->edges, boundaries[i], *plans[i]->missingTest, redefinitions);
+      tested.emplace(loops[i], plans[i]->missingTest->block);
+    }
+    repairSsa(function_, redefinitions);
+    return tested;
+  }
+
+  /// Carries the plans out. They must need no tests.
+  bool promote() {
     remarkOnRefusals();
     for (auto first = plans_.begin(); first != plans_.end();) {
       const auto end = std::find_if(first, plans_.end(), [&](const LoopPlan& plan) {
@@ -62,7 +102,7 @@ class LoopPromotion {
       first = end;
     }
     std::erase_if(plans_, [](const LoopPlan& plan) { return plan.staged.empty(); });
-    rewrite(indices);
+    rewrite();
     return !plans_.empty();
   }
 
@@ -100,18 +140,29 @@ class LoopPromotion {
     return heights;
   }
 
-  void planLoops(AffineIndices& indices) {
-    ValueRanges ranges(function_, indices);
+  void planLoops() {
+    ValueRanges ranges(function_, indices_);
     const BlockMap<std::uint32_t> heights = nestHeights();
     for (Block* header : flow_->blocks()) {
       if (!header->isLoopHeader() || heights[header] >= kMaxNestHeight) continue;
       const std::span<MemoryEvent> events = eventsIn(header);
-      if (events.empty() || !indices.loop(header).latch) continue;
+      if (events.empty() || !indices_.loop(header).latch) continue;
       if (!context_.options.wantRemarks && std::ranges::any_of(events, &MemoryEvent::blocker)) continue;
-      LoopScope scope(*flow_, indices, aliasing_, header, events);
-      std::vector<PromotionPlan> regions = chooseRegions(scope, ranges, engine_, context_.options, refusals_);
-      if (!regions.empty()) plans_.push_back({std::move(scope.edges), std::move(regions)});
+      LoopScope scope(*flow_, indices_, aliasing_, header, events);
+      std::optional<PitchTest> test = choosePitchTest(scope, ranges);
+      const std::optional<RowPitch> pitch = test ? std::optional(test->block.pitch) : std::nullopt;
+      std::vector<PromotionPlan> regions = chooseRegions(scope, ranges, pitch, engine_, context_.options, refusals_);
+      if (tested_ || std::ranges::none_of(regions, [](const auto& region) { return region.box.pitch.has_value(); }))
+        test.reset();
+      if (!regions.empty()) plans_.push_back({std::move(scope.edges), std::move(regions), std::move(test)});
     }
+  }
+
+  std::optional<PitchTest> choosePitchTest(const LoopScope& scope, ValueRanges& ranges) const {
+    const Block* header = scope.edges.header;
+    if (context_.options.optimizeForSize || (tested_ && !tested_->contains(header))) return std::nullopt;
+    std::optional<PitchTest> test = findPitchTest(scope, ranges);
+    return test && (!tested_ || tested_->at(header) == test->block) ? test : std::nullopt;
   }
 
   /// An access that several loops refuse gets only the reason of the innermost one.
@@ -151,7 +202,7 @@ class LoopPromotion {
     }
   }
 
-  void rewrite(AffineIndices& indices) {
+  void rewrite() {
     std::vector<Block*> loops;
     bool splitsBlocks = false;
     for (const LoopPlan& plan : plans_) {
@@ -160,7 +211,7 @@ class LoopPromotion {
     }
     const std::vector<LoopBoundary> boundaries = insertPreheadersAndExits(*flow_, loops);
     for (std::size_t i = 0; i < plans_.size(); ++i) {
-      rewriteLoop(*flow_, indices, plans_[i].edges, boundaries[i], plans_[i].staged);
+      rewriteLoop(*flow_, indices_, plans_[i].edges, boundaries[i], plans_[i].staged);
     }
     // An OpSampledImage may have been parted from its uses.
     if (splitsBlocks) repairSsa(function_);
@@ -170,6 +221,7 @@ class LoopPromotion {
     if (!context_.options.wantRemarks) return;
     std::string text = "is kept in a local for this loop: " + std::to_string(region.elementCount) +
                        (region.elementCount == 1 ? " element" : " elements");
+    if (region.box.pitch) text += ", where a run-time test shows that its rows do not overlap";
     if (region.in.elements != 0) text += ", copied in before it";
     if (region.hasLazyReads()) text += ", copied in when first read";
     if (region.out.elements != 0) text += ", copied out after it";
@@ -182,9 +234,11 @@ class LoopPromotion {
 
   Function& function_;
   PassContext& context_;
+  const TestedBlocks* tested_;
   PromotionEngine engine_;
   std::shared_ptr<const ControlFlow> flow_;
   Aliasing aliasing_;
+  AffineIndices indices_;
   std::vector<MemoryEvent> events_;  // Of all loops, in the order of ControlFlow::blocks().
   std::vector<Refusal> refusals_;
   std::vector<LoopPlan> plans_;
@@ -194,7 +248,13 @@ class LoopPromotion {
 }  // namespace
 
 bool promoteInLoops(Function& function, PassContext& context) {
-  return function.module().isStructured() && hasLoop(function) && LoopPromotion(function, context).run();
+  if (!function.module().isStructured() || !hasLoop(function)) return false;
+  LoopPromotion first(function, context, nullptr);
+  if (!first.plan()) return false;
+  if (!first.needsTests()) return first.promote();
+  const TestedBlocks tested = first.versionLoops();
+  LoopPromotion second(function, context, &tested);
+  return (second.plan() && second.promote()) || !tested.empty();
 }
 
 }  // namespace spvopt

@@ -1,6 +1,8 @@
 #include "passes/storage/loops/rewrite.hpp"
 
+#include <algorithm>
 #include <cstdlib>
+#include <map>
 
 #include "edit/builder.hpp"
 #include "edit/cfg_edit.hpp"
@@ -70,7 +72,12 @@ class LoopRewrite {
  public:
   LoopRewrite(const ControlFlow& flow, AffineIndices& indices, const LoopEdges& loop, LoopBoundary boundary,
               std::span<StagedRegion* const> regions)
-      : module_(loop.header->function()->module()), flow_(flow), indices_(indices), loop_(loop), boundary_(boundary) {
+      : module_(loop.header->function()->module()),
+        flow_(flow),
+        indices_(indices),
+        loop_(loop),
+        boundary_(boundary),
+        entry_(loop.entryTests, boundary.entry) {
     for (StagedRegion* staged : regions) regions_.push_back({*staged});
   }
 
@@ -78,8 +85,17 @@ class LoopRewrite {
     for (TrackedRegion& region : regions_) begin(region);
     copyIn();
     for (const TrackedRegion& region : regions_) redirect(region);
-    if (boundary_.exit) copyOut(boundary_.exit, false);
-    for (Instruction* exit : loop_.returns) copyOut(exit, true);
+    if (boundary_.exit) copyOut(boundary_.exit, 0);
+    const bool sharesExit = boundary_.exit && std::ranges::any_of(regions_, isCostlyToCopyOut);
+    std::vector<Instruction*> breaks;
+    for (const LoopReturn& exit : loop_.returns) {
+      if (sharesExit && exit.canBreak) {
+        breaks.push_back(exit.instruction);
+      } else {
+        copyOut(exit.instruction, exit.tests);
+      }
+    }
+    if (!breaks.empty()) returnAfterLoop(breaks);
   }
 
  private:
@@ -90,13 +106,36 @@ class LoopRewrite {
     std::optional<ElementFlags> written;
   };
 
+  /// The position of the code that runs after each number of entry tests, at one place.
+  using GuardedPositions = std::map<std::size_t, Instruction*>;
+
+  static bool isCostlyToCopyOut(const TrackedRegion& region) {
+    const PromotionPlan& plan = region.staged.region;
+    return plan.out.elements != 0 && (plan.elementCount > 1 || !plan.out.isUnconditional());
+  }
+
+  /// Makes returns leave the loop as breaks, so that they share its copies, and return after those.
+  void returnAfterLoop(std::span<Instruction* const> returns) const {
+    Block* merge = loop_.header->merge();
+    for (Instruction* exit : returns) {
+      module_.rewrite(exit, Op::Branch, {merge});
+      for (Instruction* phi : merge->phis())
+        module_.appendOperands(phi, {undefValue(module_, phi->type()), exit->block()});
+    }
+    if (boundary_.exit->blockOperand(0)->front()->is(Op::Return)) return;
+    Instruction* hasReturned = addLocalVariable(*merge->function(), boolType(module_));
+    Builder(boundary_.entry).store(hasReturned, boolConstant(module_, false));
+    for (Instruction* exit : returns) Builder(exit).store(hasReturned, boolConstant(module_, true));
+    module_.rewrite(insertIf(boundary_.exit, Builder(boundary_.exit).load(hasReturned)), Op::Return, {});
+  }
+
   void begin(TrackedRegion& region) const {
     PromotionPlan& plan = region.staged.region;
     if (flow_.enclosingLoop(loop_.header)) forgetContents(region.staged);
     region.staged.promotion.placeAllocation(boundary_.entry);
     if (plan.origin) plan.origin->hoist(boundary_.entry);
     if (plan.hasLazyReads()) region.present.emplace(boundary_.entry, plan.elementCount);
-    if (plan.out.certainty == Certainty::Maybe) region.written.emplace(boundary_.entry, plan.elementCount);
+    if (plan.out.needsFlags) region.written.emplace(boundary_.entry, plan.elementCount);
     for (Block* inner : plan.loopsToUnroll) module_.rewrite(inner, Op::Label, {Literal(LoopControl::Unroll)});
   }
 
@@ -107,35 +146,32 @@ class LoopRewrite {
     Builder(boundary_.entry).store(storage, undefValue(module_, storage->type()->pointee()));
   }
 
-  /// The position for code that only runs if the loop is entered. `guarded` keeps it for the next call.
-  Instruction* ifEntered(Instruction* position, Instruction*& guarded) {
-    if (!isEntered_ && loop_.entryTest) {
-      isEntered_ = loop_.entryTest->emit(boundary_.entry)[0];
-      if (!loop_.entersIfTrue) isEntered_ = Builder(boundary_.entry).logicalNot(isEntered_);
-    }
-    if (!guarded) guarded = insertIf(position, isEntered_);
+  /// Returns a position before `position` for code that runs only if the loop passes this many entry tests.
+  Instruction* ifPassed(std::size_t tests, Instruction* position, GuardedPositions& known) {
+    if (tests == 0) return position;
+    Instruction*& guarded = known[tests];
+    if (!guarded) guarded = insertIf(position, entry_.passes(tests));
     return guarded;
   }
 
   void copyIn() {
-    Instruction* guarded = nullptr;
+    GuardedPositions guarded;
     for (const TrackedRegion& region : regions_) {
       const PromotionPlan::Copy& in = region.staged.region.in;
       if (in.elements == 0) continue;
-      Instruction* position = in.certainty == Certainty::Always ? boundary_.entry : ifEntered(boundary_.entry, guarded);
+      Instruction* position = ifPassed(in.tests, boundary_.entry, guarded);
       region.staged.placeCopyIn(position);
       if (region.present) region.present->assign(position, in.elements);
     }
   }
 
-  void copyOut(Instruction* exit, bool isPastEntryTest) {
-    Instruction* guarded = nullptr;
+  void copyOut(Instruction* exit, std::size_t passedTests) {
+    GuardedPositions guarded;
     for (const TrackedRegion& region : regions_) {
       const PromotionPlan::Copy& out = region.staged.region.out;
       if (out.elements == 0) continue;
       if (!region.written) {
-        const bool isSure = out.certainty == Certainty::Always || isPastEntryTest;
-        region.staged.placeCopyOut(isSure ? exit : ifEntered(exit, guarded), nullptr);
+        region.staged.placeCopyOut(out.tests <= passedTests ? exit : ifPassed(out.tests, exit, guarded), nullptr);
         continue;
       }
       // The origin may depend on loads that only a write makes safe.
@@ -189,8 +225,8 @@ class LoopRewrite {
   AffineIndices& indices_;
   const LoopEdges& loop_;
   LoopBoundary boundary_;
+  EntryConditions entry_;
   std::vector<TrackedRegion> regions_;
-  Instruction* isEntered_ = nullptr;
 };
 
 }  // namespace

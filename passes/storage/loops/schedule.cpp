@@ -1,6 +1,6 @@
-// No copy may touch an element that the loop would not have touched. An element that the first trip surely reads is
-// copied in before the loop, and any other by its first read. Elements that the first trip surely writes are copied out
-// together, and any others as flags say.
+// No copy may touch an element that the loop would not have touched. An element that the first trip surely reads, once
+// it has passed some entry tests, is copied in before the loop under those tests, and any other by its first read.
+// Elements that the first trip surely writes are copied out together in the same way, and any others as flags say.
 
 #include <algorithm>
 
@@ -18,6 +18,9 @@ struct Coverage {
   /// The elements that the access surely touches once its nest is entered.
   ElementSet sure;
   Certainty certainty;
+
+  /// Returns the elements that it surely touches if the loop's first trip passes this many entry tests.
+  ElementSet sureAfter(std::size_t tests) const { return certainty.isSure && certainty.tests <= tests ? sure : 0; }
 };
 
 Coverage coverageOf(const PlannedAccess& access, const LoopScope& scope) {
@@ -47,29 +50,28 @@ void scheduleCopyIn(PromotionPlan& plan, std::span<const Coverage> coverage, con
   for (std::size_t i = 0; i < coverage.size(); ++i) {
     if (!plan.accesses[i].isWrite() && !isCovered(plan, coverage, i, flow)) reads.push_back(i);
   }
-  // A read before the entry test cannot count on a copy that the test guards.
-  const bool readsBeforeTest =
-      std::ranges::any_of(reads, [&](auto i) { return coverage[i].certainty == Certainty::Always; });
-  plan.in.certainty = readsBeforeTest ? Certainty::Always : Certainty::IfEntered;
-  for (const std::size_t i : reads) {
-    if (coverage[i].certainty == plan.in.certainty) plan.in.elements |= coverage[i].sure;
-  }
+  if (reads.empty()) return;
+  // No read can count on a copy that a later test guards.
+  plan.in.tests = coverage[reads[0]].certainty.tests;
+  for (const std::size_t i : reads) plan.in.tests = std::min(plan.in.tests, coverage[i].certainty.tests);
+  for (const std::size_t i : reads) plan.in.elements |= coverage[i].sureAfter(plan.in.tests);
   for (const std::size_t i : reads) plan.accesses[i].isLazy = (plan.accesses[i].elements & ~plan.in.elements) != 0;
 }
 
 void scheduleCopyOut(PromotionPlan& plan, std::span<const Coverage> coverage) {
-  ElementSet always = 0;
-  ElementSet ifEntered = 0;
-  bool writesBeforeTest = false;
+  std::vector<std::size_t> writes;
   for (std::size_t i = 0; i < coverage.size(); ++i) {
-    if (!plan.accesses[i].isWrite()) continue;
-    plan.out.elements |= plan.accesses[i].elements;
-    writesBeforeTest |= coverage[i].certainty == Certainty::Always;
-    if (coverage[i].certainty == Certainty::Always) always |= coverage[i].sure;
-    if (coverage[i].certainty == Certainty::IfEntered) ifEntered |= coverage[i].sure;
+    if (plan.accesses[i].isWrite()) writes.push_back(i);
   }
-  if (always == plan.out.elements) return;
-  plan.out.certainty = ifEntered == plan.out.elements && !writesBeforeTest ? Certainty::IfEntered : Certainty::Maybe;
+  if (writes.empty()) return;
+  plan.out.tests = coverage[writes[0]].certainty.tests;
+  for (const std::size_t i : writes) plan.out.tests = std::min(plan.out.tests, coverage[i].certainty.tests);
+  ElementSet sure = 0;
+  for (const std::size_t i : writes) {
+    plan.out.elements |= plan.accesses[i].elements;
+    sure |= coverage[i].sureAfter(plan.out.tests);
+  }
+  plan.out.needsFlags = sure != plan.out.elements;
 }
 
 }  // namespace

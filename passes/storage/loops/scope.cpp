@@ -1,5 +1,7 @@
 #include "passes/storage/loops/scope.hpp"
 
+#include <algorithm>
+
 #include "edit/loop_edit.hpp"
 
 namespace spvopt {
@@ -22,45 +24,39 @@ LoopScope::LoopScope(const ControlFlow& controlFlow, AffineIndices& affineIndice
                   [this](const Instruction& load) { return isStable(load); }},
       lastCertain_(loop_.latch) {
   findReturns();
-  findEntryTest();
-  const auto endsTrip = [&](const Block* block) {
-    while (!flow.dominates(lastCertain_, block)) lastCertain_ = flow.immediateDominator(lastCertain_);
-  };
-  for (const Block* block : exitingBlocks(flow, header)) {
-    if (block != testBlock_ && flow.isReachable(block)) endsTrip(block);
+  findCertainCode();
+  const Block* beforeMerge = flow.immediateDominator(header->merge());
+  for (Instruction* exit : returns_) {
+    // Values that reach the merge block must reach it from the new break too.
+    const bool canBreak = exit->is(Op::Return) && flow.enclosingBreakable(exit->block()) == header && beforeMerge &&
+                          flow.dominates(beforeMerge, exit->block());
+    edges.returns.push_back({exit, certaintyOf(exit->block()).tests, canBreak});
   }
-  for (const Instruction* exit : edges.returns) endsTrip(exit->block());
 }
 
 void LoopScope::findReturns() {
   for (const Block* block : flow.construct(edges.header)) {
     Instruction* last = block->terminator();
-    if (last->is(Op::Return, Op::ReturnValue) && flow.isReachable(block)) edges.returns.push_back(last);
+    if (last->is(Op::Return, Op::ReturnValue) && flow.isReachable(block)) returns_.push_back(last);
   }
 }
 
-void LoopScope::findEntryTest() {
-  Block* block = edges.header;
-  while (block->terminator()->is(Op::Branch)) {
-    block = block->terminator()->blockOperand(0);
-    if (block->isLoopHeader() || flow.predecessors(block).size() != 1 || !flow.contains(edges.header, block)) return;
-  }
-  const Instruction* branch = block->terminator();
-  if (!branch->is(Op::BranchConditional) || !loop_.entry || block == loop_.latch) return;
-  edges.entersIfTrue = branch->operand(2) == edges.header->merge();
-  if (edges.entersIfTrue == (branch->operand(1) == edges.header->merge())) return;
-
+void LoopScope::findCertainCode() {
+  std::vector<EntryTest>& tests = edges.entryTests;
+  tests = findEntryTests(flow, loop_, invariants_);
   const ExitTest* counting = countingTest(loop_);
-  if (!counting || counting->block != block || counting->passCount() == 0) {
-    std::vector<Rematerialization::Substitution> firstTrip;
-    for (const Instruction* phi : edges.header->phis()) {
-      firstTrip.push_back({phi, phi->operand(phi->operand(1) == loop_.entry ? 0 : 2)});
-    }
-    Instruction* condition = branch->operand(0);
-    edges.entryTest = Rematerialization::find({&condition, 1}, invariants_, firstTrip);
-    if (!edges.entryTest) return;
-  }
-  testBlock_ = block;
+  const Block* passedAtFirst = counting && counting->passCount() != 0 ? counting->block : nullptr;
+  std::erase_if(tests, [&](const EntryTest& test) { return test.block == passedAtFirst; });
+
+  const auto endsTrip = [&](const Block* block) {
+    if (block == passedAtFirst || !flow.isReachable(block) || std::ranges::count(tests, block, &EntryTest::exiting) > 0)
+      return;
+    while (!flow.dominates(lastCertain_, block)) lastCertain_ = flow.immediateDominator(lastCertain_);
+  };
+  for (const Block* block : exitingBlocks(flow, edges.header)) endsTrip(block);
+  for (const Instruction* exit : returns_) endsTrip(exit->block());
+  // The first trip may end before a later test, so its condition may not be safe to compute.
+  std::erase_if(tests, [&](const EntryTest& test) { return flow.dominates(lastCertain_, test.block); });
 }
 
 bool LoopScope::isStable(const Instruction& load) const {
@@ -79,8 +75,11 @@ bool LoopScope::isStable(const Instruction& load) const {
 }
 
 Certainty LoopScope::certaintyOf(const Block* block) const {
-  if (!flow.dominates(block, lastCertain_)) return Certainty::Maybe;
-  return !edges.entryTest || flow.dominates(block, testBlock_) ? Certainty::Always : Certainty::IfEntered;
+  const auto isBefore = [&](const EntryTest& test) {
+    return block != test.block && block != test.exiting && flow.dominates(test.block, block);
+  };
+  return {static_cast<std::size_t>(std::ranges::count_if(edges.entryTests, isBefore)),
+          flow.dominates(block, lastCertain_)};
 }
 
 std::optional<std::uint64_t> LoopScope::mostTrips() const {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "analysis/aliasing.hpp"
-#include "edit/rematerialization.hpp"
 #include "passes/storage/counted_loops.hpp"
+#include "passes/storage/loops/entry_tests.hpp"
 
 namespace spvopt {
 
@@ -16,21 +16,27 @@ struct MemoryEvent {
   bool isClaimed = false;
 };
 
-/// Whether code surely runs in the first trip of a loop.
-enum class Certainty : std::uint8_t {
-  Maybe,
-  /// Unless the loop's first test fails.
-  IfEntered,
-  Always,
+/// When code runs in the first trip of a loop.
+struct Certainty {
+  /// It runs, in any trip, only if the first trip passes this many entry tests.
+  std::size_t tests = 0;
+  /// If the first trip does pass them, it surely runs.
+  bool isSure = false;
+};
+
+struct LoopReturn {
+  Instruction* instruction;
+  /// The entry tests that control has passed when it gets here.
+  std::size_t tests = 0;
+  /// A break could take its place, with the return after the loop.
+  bool canBreak = false;
 };
 
 /// The way in and the ways out of a loop.
 struct LoopEdges {
   Block* header;
-  std::vector<Instruction*> returns;
-  /// Computes the condition of the loop's first test before the loop. Absent if that is not needed or not possible.
-  std::optional<Rematerialization> entryTest;
-  bool entersIfTrue = true;
+  std::vector<EntryTest> entryTests;
+  std::vector<LoopReturn> returns;
 };
 
 /// A loop as the scope of promotions.
@@ -46,7 +52,7 @@ class LoopScope {
   bool contains(const Instruction& value) const { return flow.contains(edges.header, value.block()); }
   /// For values that are the same in all trips, and so can be computed before or after the loop.
   const Rematerialization::Rules& invariants() const { return invariants_; }
-  CountedNest countedNestOf(Block* block) const { return {flow, indices, block, edges.header, edges.returns}; }
+  CountedNest countedNestOf(Block* block) const { return {flow, indices, block, edges.header, returns_}; }
   Certainty certaintyOf(const Block* block) const;
   /// Whether it runs in each trip that is not the last.
   bool runsInEachTrip(const Block* block) const { return flow.dominates(block, loop_.latch); }
@@ -61,14 +67,13 @@ class LoopScope {
 
  private:
   void findReturns();
-  void findEntryTest();
+  void findCertainCode();
   bool isStable(const Instruction& load) const;
 
   const Loop& loop_;
   Rematerialization::Rules invariants_;
-  /// The block whose exit the first trip is known not to take, or known to take just when edges.entryTest fails.
-  Block* testBlock_ = nullptr;
-  /// The last block before all other ends of a trip.
+  std::vector<Instruction*> returns_;
+  /// The last block before all ends of the first trip, other than the entry tests.
   Block* lastCertain_;
 };
 
