@@ -236,7 +236,7 @@ class Generator {
 Program generateStorage(Random& random) {
   Program program{.source = std::string(kPrelude), .workgroups = {2, 1, 1}};
   Generator generator(random);
-  for (uint32_t parts = random.between(1, 2); parts > 0; --parts) program.source += generator.part();
+  for (uint32_t parts = random.percent(75) ? 1 : 2; parts > 0; --parts) program.source += generator.part();
   program.source += kEpilogue;
   program.staysInBounds =
       program.source.find("[far") != std::string::npos || program.source.find("[mine") != std::string::npos;
