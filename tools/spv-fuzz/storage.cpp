@@ -45,7 +45,7 @@ void fill(out Row row, uint x) {
   row = made;
 }
 void main() {
-  uint base = me * 64u, acc = src[me], mine = me == 5u ? far : base + 9u, pitch = firstPitch + gl_WorkGroupID.x;
+  uint base = me * 64u, acc = src[me], mine = me == 5u ? far : base + 9u, pitch = firstPitch ^ (me >> 2 & 1u);
   own[here] = acc; plane[id.y][id.x] = 1u; ring[here] = 2u;
   for (uint k = 0u; k < 4u; ++k) tile[here][k] = k;
 )";

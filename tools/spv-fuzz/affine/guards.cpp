@@ -47,8 +47,7 @@ constexpr std::string_view kImageReads[] = {
     "sum = sum * 3u + $at(clamp($p.x, 0, $s.x - 1) * $s.y + min(uint($p.y), uint($s.y) - 1u));",
     "if ($p.x >= 0 && $p.y >= 0 && $p.x < $s.x && $p.y < $s.y) sum = sum * 3u + $at($p.y * $s.x + $p.x);",
     "sum = sum * 3u + (all(lessThan(uvec2($p), uvec2($s))) ? $at($p.y * $s.x + $p.x) : 0u);",
-    "if (any(lessThan($p, ivec2(0))) || any(greaterThanEqual($p, $s))) $leave\nsum = sum * 3u + $at($p.y * $s.x + "
-    "$p.x);",
+    "if (any(lessThan($p, ivec2(0))) || !all(lessThan($p, $s))) $leave\nsum = sum * 3u + $at($p.y * $s.x + $p.x);",
 };
 
 int64_t highestOfAllCases(const AffineSum& sum) {
