@@ -1,5 +1,6 @@
 // Constant folding, peephole rules, global value numbering (GVN) and branch folding in one walk down the dominator
-// tree. The GVN is the dominator-based one of Briggs, Cooper and Simpson, "Value Numbering" (1997).
+// tree. The GVN is the dominator-based one of Briggs, Cooper and Simpson, "Value Numbering" (1997). Comparisons are
+// also decided by value ranges, which eliminates bounds checks.
 //
 // Each of these feeds the others, so running them as separate passes would take many rounds. Here an instruction is
 // folded with what is known of its operands, looked up among its equals, and a branch that it decides is known to be
@@ -73,7 +74,7 @@ class Simplifier {
         flow_(controlFlowOf(function)),
         folder_(module_),
         values_(function.instructionCount() * 3 / 4),
-        indices_(function, std::nullopt),
+        indices_(function, workgroupSizeOf(function)),
         ranges_(function, indices_),
         states_(function) {}
 
@@ -144,10 +145,13 @@ class Simplifier {
 
   void applyFacts(Instruction* user) {
     if (!ranges_.hasConditions()) return;
+    // A condition in this block was asked about where it stands.
+    const auto known = [&](const Instruction* c) {
+      return c->block() == block_ ? std::nullopt : ranges_.decideIn(block_, c);
+    };
     for (const Operand& operand : user->operands()) {
       if (operand.isLiteral() || !(operand.value()->type()->isBool() || operand.value()->is(Op::Select))) continue;
-      setOperand(user, &operand - user->operands().data(),
-                 refine(operand.value(), [&](const Instruction* c) { return ranges_.decideIn(block_, c); }));
+      setOperand(user, &operand - user->operands().data(), refine(operand.value(), known));
     }
   }
 
@@ -198,9 +202,14 @@ class Simplifier {
       return instruction->erase();
     }
     applyFacts(instruction);
+    if (instruction->is(Op::Load, Op::Store)) return;
     if (Instruction* result = folder_.simplify(instruction)) {
       changed_ = true;
       if (result != instruction) return instruction->replaceWith(result);
+    }
+    if (instruction->type()->isBool()) {
+      const std::optional<bool> known = ranges_.decideIn(block_, instruction);
+      if (known) return replace(instruction, boolConstant(module_, *known));
     }
     if (isMergeable(*instruction)) numberValue(instruction);
   }

@@ -113,6 +113,10 @@ IntegerRange IntegerRange::operator*(const IntegerRange& other) const {
   return fits ? IntegerRange(width, min * other.min, max * other.max) : any(width);
 }
 
+IntegerRange IntegerRange::intersect(const IntegerRange& other) const {
+  return {width, std::max(min, other.min), std::min(max, other.max), knownZeros | other.knownZeros};
+}
+
 unsigned IntegerRange::outcomesAgainst(const IntegerRange& other, Comparison::Domain domain) const {
   const auto [lowest, highest] = boundsIn(domain, *this);
   const auto [otherLowest, otherHighest] = boundsIn(domain, other);
@@ -127,8 +131,13 @@ IntegerRange IntegerRange::assuming(Comparison comparison, const IntegerRange& o
   const bool isUpperBound = (comparison.outcomes & Comparison::kGreater) == 0;
   const std::uint64_t gap = (comparison.outcomes & Comparison::kEqual) == 0 ? 1 : 0;
   const bool isSigned = comparison.domain == Comparison::Domain::Signed;
-  if (isSigned && !(other.isNonNegative() && (isLowerBound || isNonNegative()))) return *this;
-  const std::uint64_t limit = isUpperBound ? other.max - gap : onesOf(width) >> (isSigned ? 1 : 0);
+  if (!isLowerBound && !isUpperBound && other.min == other.max) {
+    return {width, min + (min == other.min ? gap : 0), max - (max == other.max ? gap : 0), knownZeros};
+  }
+  // A signed comparison orders as the unsigned one does where its lesser side is not negative.
+  if (isSigned && !(isLowerBound ? other.isNonNegative() : isNonNegative())) return *this;
+  const std::uint64_t greatest = onesOf(width) >> (isSigned ? 1 : 0);
+  const std::uint64_t limit = isUpperBound ? std::min(other.max, greatest) - gap : greatest;
   return {width, std::max(min, isLowerBound ? other.min + gap : 0), std::min(max, limit), knownZeros};
 }
 

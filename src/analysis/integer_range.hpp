@@ -34,6 +34,8 @@ struct IntegerRange {
   IntegerRange operator-(const IntegerRange& other) const;
   IntegerRange operator*(const IntegerRange& other) const;
 
+  IntegerRange intersect(const IntegerRange& other) const;
+
   /// The Comparison::Outcome bits that comparing this value with `other` can give.
   unsigned outcomesAgainst(const IntegerRange& other, Comparison::Domain domain) const;
   /// The part of this range that is left where `comparison` with `other` holds.

@@ -1,47 +1,48 @@
 #include "ir/comparison.hpp"
 
+#include <algorithm>
+
 namespace spvopt {
 namespace {
 
 using enum Comparison::Domain;
 using enum Comparison::Outcome;
 
-constexpr struct {
+struct Row {
   Op op;
   Comparison meaning;
-} kComparisons[] = {
+};
+constexpr Row kComparisons[] = {
     {Op::IEqual, {AnyInteger, kEqual}},
     {Op::INotEqual, {AnyInteger, kLess | kGreater}},
-    {Op::ULessThan, {Unsigned, kLess}},
-    {Op::ULessThanEqual, {Unsigned, kLess | kEqual}},
     {Op::UGreaterThan, {Unsigned, kGreater}},
-    {Op::UGreaterThanEqual, {Unsigned, kGreater | kEqual}},
-    {Op::SLessThan, {Signed, kLess}},
-    {Op::SLessThanEqual, {Signed, kLess | kEqual}},
     {Op::SGreaterThan, {Signed, kGreater}},
+    {Op::UGreaterThanEqual, {Unsigned, kGreater | kEqual}},
     {Op::SGreaterThanEqual, {Signed, kGreater | kEqual}},
+    {Op::ULessThan, {Unsigned, kLess}},
+    {Op::SLessThan, {Signed, kLess}},
+    {Op::ULessThanEqual, {Unsigned, kLess | kEqual}},
+    {Op::SLessThanEqual, {Signed, kLess | kEqual}},
     {Op::FOrdEqual, {Float, kEqual}},
-    {Op::FOrdNotEqual, {Float, kLess | kGreater}},
-    {Op::FOrdLessThan, {Float, kLess}},
-    {Op::FOrdLessThanEqual, {Float, kLess | kEqual}},
-    {Op::FOrdGreaterThan, {Float, kGreater}},
-    {Op::FOrdGreaterThanEqual, {Float, kGreater | kEqual}},
     {Op::FUnordEqual, {Float, kUnordered | kEqual}},
+    {Op::FOrdNotEqual, {Float, kLess | kGreater}},
     {Op::FUnordNotEqual, {Float, kUnordered | kLess | kGreater}},
+    {Op::FOrdLessThan, {Float, kLess}},
     {Op::FUnordLessThan, {Float, kUnordered | kLess}},
-    {Op::FUnordLessThanEqual, {Float, kUnordered | kLess | kEqual}},
+    {Op::FOrdGreaterThan, {Float, kGreater}},
     {Op::FUnordGreaterThan, {Float, kUnordered | kGreater}},
+    {Op::FOrdLessThanEqual, {Float, kLess | kEqual}},
+    {Op::FUnordLessThanEqual, {Float, kUnordered | kLess | kEqual}},
+    {Op::FOrdGreaterThanEqual, {Float, kGreater | kEqual}},
     {Op::FUnordGreaterThanEqual, {Float, kUnordered | kGreater | kEqual}},
 };
+static_assert(std::ranges::is_sorted(kComparisons, {}, &Row::op), "the opcode indexes this table");
 
 }  // namespace
 
 std::optional<Comparison> Comparison::of(Op op) {
   if (op < Op::IEqual || op > Op::FUnordGreaterThanEqual) return std::nullopt;
-  for (const auto& row : kComparisons) {
-    if (row.op == op) return row.meaning;
-  }
-  return std::nullopt;
+  return kComparisons[static_cast<int>(op) - static_cast<int>(Op::IEqual)].meaning;
 }
 
 std::optional<Op> Comparison::op() const {

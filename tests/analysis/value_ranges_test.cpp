@@ -129,8 +129,54 @@ TEST_CASE("a range follows from operations, ids, loops and dominating conditions
   CHECK(boundsOfIndex("for (uint i = 9u; i > 2u; --i) a[i] = 0;") == Bounds{3, 9});
   CHECK(boundsOfIndex("a[gl_LocalInvocationID.x - 1u] = 0;") == kAny);
   CHECK(boundsOfIndex("if (n < 5u) a[2u * n + 1u] = 0;") == Bounds{1, 9});
+  CHECK(boundsOfIndex("if (9u > m) if (n < m) if (n != 0u) a[n] = 0;") == Bounds{1, 7});
   CHECK(boundsOfIndex("if (n < 5u) return; a[n] = 0;") == Bounds{5, 0xFFFFFFFF});
   CHECK(boundsOfIndex("if (n < 5u) m = 1u; a[n] = m;") == kAny);
+}
+
+/// What is known of the condition of the last branch before the first store.
+std::optional<bool> decideCheck(const std::string& body) {
+  IndexedStores kernel(body);
+  const auto flow = controlFlowOf(kernel.function);
+  const Block* check = flow->immediateDominator(kernel.stores.at(0)->block());
+  for (const Block* block : flow->dominatorOrder()) {
+    kernel.ranges.enter(block);
+    if (block == check) break;
+  }
+  return kernel.ranges.decideIn(check, check->terminator()->operand(0));
+}
+
+TEST_CASE("a comparison is decided by loops, by earlier comparisons and by arithmetic", "[analysis]") {
+  const std::string code = GENERATE(
+      "for (uint i = 0u; i < 16u; ++i) if (i + 1u < 17u)",
+      "for (uint i = 0u; i != 4u; ++i) for (uint j = 0u; j < 4u; ++j) if (16u > i * 4u + j)",
+      "for (uint i = 0u, k = 3u; i < 4u; ++i, k += 2u) if (k < 10u)",
+      "for (int i = 0, end = int(n); i < end; ++i) if (i >= 0)",
+      "if (m >= 16u) for (uint i = 0u; i < 16u; ++i) if (i < m)", "if (n >= 16u) if (m >= n) if (15u < m)",
+      "if (m >= n) for (uint i = 0u; i < n; ++i) if (i < m)",
+      "if (n <= m) for (uint i = n; 0u < i; --i) if (i - 1u < m)", "if (n < 9u) if (n + 3u < m) if (n + 1u < m)",
+      "if (n < m) if (n + 1u <= m)", "if (n < m) if (n / 3u != m)", "if (m != 0u) if (n % m < m)",
+      "if (m > 0u) if ((n & (m - 1u)) < m)", "if (m > 0u) if (min(n, m - 1u) < m)", "if (mix(m, n, n < m) <= m)",
+      "if (gl_LocalInvocationID.x < 16u)");
+  CAPTURE(code);
+  CHECK(decideCheck(code + " a[0] = 0;") == true);
+}
+
+TEST_CASE("a comparison that cannot hold is decided too", "[analysis]") {
+  CHECK(decideCheck("if (n <= m) for (uint i = 0u; i < n; ++i) if (m <= i) a[0] = 0;") == false);
+  CHECK(decideCheck("for (uint i = 0u; i < 16u; ++i) if (i == 16u) a[0] = 0;") == false);
+}
+
+TEST_CASE("a comparison stays open where a value may wrap, be negative or be one too large", "[analysis]") {
+  const std::string code = GENERATE(
+      "for (uint i = 0u; i < 16u; ++i) if (i + 1u < 16u)", "for (uint i = 0u; i < 16u; ++i) if (i - 1u < 16u)",
+      "for (int i = 0, end = int(n); i <= end; ++i) if (i >= 0)", "for (uint i = 4u; i < n; i += 2u) if (i >= 4u)",
+      "for (uint i = n; i > 0u; i -= 2u) if (i <= n)", "if (n <= m) for (uint i = 0u; i <= n; ++i) if (i < m)",
+      "if (n + 3u < m) if (n < m)", "if (n < m) if (n + 1u < m)", "if (n < m - 1u) if (n < m)",
+      "if (int(n) < int(m)) if (n < m)", "if (n < m) if (int(n) < int(m))", "if (n % m < m)", "if (min(n, m - 1u) < m)",
+      "if (mix(n, m, n < m) <= m)", "if (gl_LocalInvocationID.x < 15u)");
+  CAPTURE(code);
+  CHECK(decideCheck(code + " a[0] = 0;") == std::nullopt);
 }
 
 TEST_CASE("known bits pass through masks and shifts", "[analysis]") {
