@@ -3,6 +3,7 @@
 namespace spvopt {
 
 void AccessTable::push(const PointerPath& path, Instruction* access) {
+  pushed_ |= summaryOf(path);
   if (Instruction* earlier = std::exchange(topOf(path), access)) earlier_[access] = earlier;
 }
 

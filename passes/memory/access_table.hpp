@@ -2,6 +2,7 @@
 
 #include "analysis/memory_effect.hpp"
 #include "analysis/pointer_path.hpp"
+#include "ir/bits.hpp"
 #include "ir/operation_table.hpp"
 #include "ir/side_table.hpp"
 
@@ -19,6 +20,7 @@ class AccessTable {
   /// dropped, so `isUsable` must never hold again for an access that it has rejected.
   template <class Predicate>
   Instruction* latest(const PointerPath& path, Predicate isUsable) {
+    if ((pushed_ & summaryOf(path)) == 0) return nullptr;
     Instruction*& top = topOf(path);
     while (top && !isUsable(top)) {
       Instruction* below = earlier_.get(top);
@@ -31,6 +33,13 @@ class AccessTable {
  private:
   Instruction*& topOf(const PointerPath& path);
 
+  /// One bit, which follows from the root and the number of indices.
+  static std::uint64_t summaryOf(const PointerPath& path) {
+    return std::uint64_t{1} << (mixHash(std::uint64_t{path.root()->index()} << 4, path.indices().size()) >> 58);
+  }
+
+  /// A Bloom filter of the paths in the table. Most lookups miss, and it spares them the hash of their indices.
+  std::uint64_t pushed_ = 0;
   OperationTable tops_;
   InstructionMap<Instruction*> earlier_;
 };

@@ -37,7 +37,8 @@ class StoreCombining {
     for (const Block* block : function_.blocks()) {
       runs_.clear();
       for (Instruction* instruction : block->instructions()) {
-        if (!instruction->is(Op::Store) || !addToRun(instruction)) endRunsTouchedBy(*instruction, nullptr);
+        const bool isInRun = instruction->is(Op::Store) && addToRun(instruction);
+        if (!isInRun && !runs_.empty()) endRunsTouchedBy(*instruction, nullptr);
       }
     }
     return changed_;

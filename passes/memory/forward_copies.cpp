@@ -133,9 +133,7 @@ class CopyForwarding {
   void redirect(Instruction* load, const CopySource& source, std::span<Instruction* const> localIndices) {
     Instruction* pointer = Builder(load).accessChain(source.root, operandsOf(source.indicesFor(localIndices)));
     if (source.isNonUniform && pointer != source.root) module_.decorateOnce(pointer, Decoration::NonUniform);
-    if (pointer->type()->pointee() == load->type()) return module_.rewrite(load, Op::Load, {pointer});
-    Builder builder(load);
-    module_.rewrite(load, Op::CopyObject, {copyByMembers(builder, builder.load(pointer), load->type())});
+    redirectAccess(load, pointer, {});
   }
 
   const Function& function_;

@@ -41,6 +41,9 @@ class LoadNarrowing {
 
   bool run() {
     findExtracts();
+    // Counting the uses takes another walk, which is wasted unless a load is worth narrowing at best.
+    std::erase_if(extracts_,
+                  [&](const auto& entry) { return !pays(*entry.second, entry.second->operand(0)->isAccessChain()); });
     if (extracts_.empty()) return false;
     countUses();
     bool changed = false;
@@ -78,8 +81,12 @@ class LoadNarrowing {
   bool isWorthNarrowing(const Instruction& load) const {
     const UseCounts counts = useCounts_.get(&load);
     if (counts.uses != counts.extracts || !isPlainAccess(load)) return false;
+    return pays(load, load.operand(0)->isAccessChain() && useCounts_.get(load.operand(0)).uses == 1);
+  }
+
+  bool pays(const Instruction& load, bool ownsChain) const {
+    const UseCounts counts = useCounts_.get(&load);
     const Type& type = *load.type();
-    const bool ownsChain = load.operand(0)->isAccessChain() && useCounts_.get(load.operand(0)).uses == 1;
     const std::uint32_t before = counts.extracts + (ownsChain ? 2 : 1);
     const std::uint32_t after = 2 * counts.extracts;
     if (type.isVector()) return after < before;

@@ -33,12 +33,6 @@ struct Part {
 /// Identifies a Part by the index() of its variable, followed by the member indices.
 using PartKey = std::vector<std::uint32_t>;
 
-/// Other stages share their outputs between invocations, or emit them more than once.
-bool ownsItsOutputs(const Function& function) {
-  return function.isEntryPointOnlyFor(
-      {ExecutionModel::Vertex, ExecutionModel::TessellationEvaluation, ExecutionModel::Fragment});
-}
-
 bool isOutputPointer(const Instruction& value) {
   return value.type()->isAnyPointer() && value.type()->storageClass() == StorageClass::Output;
 }
@@ -62,7 +56,7 @@ class OutputPromotion {
       }
       if (block->terminator()->is(Op::Return)) returns_.push_back(block->terminator());
     }
-    keepRepeatedRoots(module_, accesses);
+    keepRepeatedRoots(accesses);
     for (Instruction* access : accesses) addAccess(access);
     std::erase_if(parts_, [&](const auto& entry) { return !isWorthPromoting(entry.second); });
     if (parts_.empty() || mayTouchOutputsOtherwise()) return false;
@@ -102,7 +96,7 @@ class OutputPromotion {
   bool mayTouchOutputsOtherwise() const {
     for (const Block* block : function_.blocks()) {
       for (const Instruction* instruction : block->instructions()) {
-        if (instruction->is(Op::FunctionCall)) return true;
+        if (instruction->is(Op::FunctionCall, Op::EmitVertex, Op::EmitStreamVertex)) return true;
         if (isOutputAccess(*instruction) || derivesPointer(*instruction)) continue;
         for (const Instruction* value : instruction->values()) {
           if (isOutputPointer(*value)) return true;

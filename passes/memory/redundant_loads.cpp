@@ -8,6 +8,7 @@
 //   %a = OpLoad %f32 %alpha                            %a = OpCompositeExtract %f32 %v 3
 
 #include "analysis/memory_order.hpp"
+#include "analysis/target.hpp"
 #include "edit/composites.hpp"
 #include "edit/ssa_values.hpp"
 #include "ir/constants.hpp"
@@ -32,6 +33,13 @@ bool canStandFor(Instruction* earlier, const Instruction& load) {
          value->hasDecoration(Decoration::NonUniform);
 }
 
+/// A value that is too large for registers would wait in scratch memory, which costs more than loading it again. A
+/// variable of the invocation lies there anyway, and may go once nothing loads it.
+bool paysToKeep(const Instruction& earlier, const Instruction& load) {
+  return load.type()->scalarCount() <= target::kMaxRegisterArray || earlier.block() == load.block() ||
+         isInvocationPrivate(load.operand(0)->type()->storageClass());
+}
+
 class RedundantLoads {
  public:
   RedundantLoads(const Function& function, const PassOptions& options)
@@ -41,17 +49,23 @@ class RedundantLoads {
         accesses_(function.module()) {}
 
   bool run() {
-    bool changed = false;
+    std::vector<Instruction*> accesses;
+    accesses.reserve(function_.instructionCount());
     for (const Block* block : flow_->blocks()) {
       for (Instruction* access : block->instructions()) {
-        if (!isPlainAccess(*access)) continue;
-        const PointerPath path(access->operand(0));
-        if (!path.isExact() || accessedValue(access)->type() != path.pointer()->type()->pointee()) continue;
-        if (access->is(Op::Load) ? forwardTo(access, path) : dropIfRedundant(access, path)) {
-          changed = true;
-        } else {
-          accesses_.push(path, access);
-        }
+        if (access->is(Op::Load, Op::Store)) accesses.push_back(access);
+      }
+    }
+    keepRepeatedRoots(accesses);
+    bool changed = false;
+    for (Instruction* access : accesses) {
+      if (!isPlainAccess(*access)) continue;
+      const PointerPath path(access->operand(0));
+      if (!path.isExact() || accessedValue(access)->type() != path.pointer()->type()->pointee()) continue;
+      if (access->is(Op::Load) ? forwardTo(access, path) : dropIfRedundant(access, path)) {
+        changed = true;
+      } else {
+        accesses_.push(path, access);
       }
     }
     return changed;
@@ -73,8 +87,8 @@ class RedundantLoads {
     members_.clear();
     for (std::size_t depth = path.indices().size();; --depth) {
       Instruction* earlier = dominatingAccess(path.prefix(depth), load);
-      if (earlier && canStandFor(earlier, *load) && hasMembers(*accessedValue(earlier)->type()) &&
-          isUnchanged(path, earlier, load)) {
+      if (earlier && canStandFor(earlier, *load) && paysToKeep(*earlier, *load) &&
+          hasMembers(*accessedValue(earlier)->type()) && isUnchanged(path, earlier, load)) {
         replace(load, accessedValue(earlier));
         return true;
       }

@@ -53,14 +53,16 @@ class LoadSharing {
         if (load->is(Op::Load)) loads.push_back(load);
       }
     }
-    keepRepeatedRoots(module_, loads);
-    groups_.reserve(loads.size());
-    std::erase_if(loads, [](const Instruction* load) { return !isCandidate(*load); });
-    for (const Instruction* load : loads) {
-      const PointerPath path(load->operand(0));
+    keepRepeatedRoots(loads);
+    std::vector<std::pair<Instruction*, PointerPath>> candidates;
+    candidates.reserve(loads.size());
+    for (Instruction* load : loads) {
+      if (!isCandidate(*load)) continue;
+      const PointerPath& path = candidates.emplace_back(load, load->operand(0)).second;
       if (path.storageClass() == StorageClass::Uniform && path.isExact()) boundRanges_.addLoad(path, load->block());
     }
-    for (Instruction* load : loads) add(load);
+    groups_.reserve(candidates.size());
+    for (const auto& [load, path] : candidates) add(load, path);
     bool changed = false;
     for (const Group& group : groups_) {
       if (group.members.size() < 2 || !isWorthSharing(group) || !aliasing_.isReadOnly(group.whole)) continue;
@@ -80,8 +82,7 @@ class LoadSharing {
            load.optionalMask(1) == 0 && isPlainAccess(load);
   }
 
-  void add(Instruction* load) {
-    const PointerPath path(load->operand(0));
+  void add(Instruction* load, const PointerPath& path) {
     if (!path.isExact() || isNonUniform(*load)) return;
     std::size_t depth = 0;
     Type* type = path.root()->type()->pointee();

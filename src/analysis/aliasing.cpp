@@ -95,6 +95,11 @@ bool isUniformBuffer(const Instruction& variable) {
   return block && !block->hasDecoration(Decoration::BufferBlock);
 }
 
+bool ownsItsOutputs(const Function& function) {
+  return function.isEntryPointOnlyFor({ExecutionModel::Vertex, ExecutionModel::TessellationEvaluation,
+                                       ExecutionModel::Geometry, ExecutionModel::Fragment});
+}
+
 bool hasMemoryDecoration(const PointerPath& path, Decoration decoration) {
   if (isWhollyDecorated(*path.root(), decoration)) return true;
   if (!path.root()->type()->isPointer()) return false;

@@ -59,6 +59,8 @@ bool isDescriptorArray(const Instruction& root);
 bool isWorkgroupBlock(const Instruction& variable);
 /// Whether a variable in the Uniform class is a uniform buffer, and not a storage buffer of the old style.
 bool isUniformBuffer(const Instruction& variable);
+/// Whether `function` is an entry point whose outputs no other invocation can see.
+bool ownsItsOutputs(const Function& function);
 /// Whether the variable, or a member on the way to the pointee, has a decoration such as NonWritable or NonReadable.
 /// A block counts as having what all its members have.
 bool hasMemoryDecoration(const PointerPath& path, Decoration decoration);

@@ -4,6 +4,7 @@
 
 #include "analysis/access_region.hpp"
 #include "ir/constants.hpp"
+#include "ir/effects.hpp"
 #include "ir/grammar.hpp"
 
 namespace spvopt {
@@ -15,8 +16,6 @@ constexpr std::size_t kMaxVariablesSearched = 256;
 constexpr int kMaxLoopDepth = 16;
 /// A callee that is larger than this, with all that it calls, is taken to touch shared memory.
 constexpr std::size_t kMaxCalleeSize = 2000;
-
-bool isBarrier(const Instruction& instruction) { return instruction.is(Op::ControlBarrier, Op::MemoryBarrier); }
 
 /// Returns `ifUnknown` where specialization decides the semantics.
 std::uint32_t semanticsOf(const Instruction& barrier, std::uint32_t ifUnknown) {
@@ -89,7 +88,7 @@ MemoryOrder::MemoryOrder(const Function& function, const Aliasing& aliasing)
     : module_(function.module()),
       aliasing_(aliasing),
       flow_(controlFlowOf(function)),
-      times_(module_),
+      instructions_(module_),
       blockStarts_(function, kEnd),
       lastBarrier_(function),
       affine_(function, std::nullopt),
@@ -99,11 +98,12 @@ MemoryOrder::MemoryOrder(const Function& function, const Aliasing& aliasing)
 
 void MemoryOrder::scan(const Block* block) {
   if (const Block* dominator = flow_->immediateDominator(block)) lastBarrier_[block] = lastBarrier_[dominator];
-  Time time = blockStarts_[block] = static_cast<Time>(times_.size() + 1);
+  blockStarts_[block] = static_cast<Time>(instructions_.size() + 1);
   bool isFenced = false;
   for (Instruction* instruction : block->instructions()) {
-    const Event event{instruction, time++, memoryEffectOf(*instruction)};
-    times_[instruction] = event.time;
+    instructions_.insert(instruction);
+    if (instruction->isAccessChain() || (!instruction->is(Op::Load, Op::Store) && isMergeable(*instruction))) continue;
+    const Event event{instruction, timeOf(instruction), memoryEffectOf(*instruction)};
     const auto& [read, written, isUnbounded, reads, writes] = event.effect;
     if (!read && !written && reads == Reach::Nothing && writes == Reach::Nothing) continue;
     events_.push_back(event);
@@ -185,7 +185,7 @@ bool MemoryOrder::mayTouch(Kind kind, const PointerPath& path, Interval interval
 bool MemoryOrder::mayTouchBetween(Kind kind, const PointerPath& path, const Instruction* from,
                                   const Instruction* to) const {
   if (!module_.isStructured() && from->block() != to->block()) return true;
-  Interval interval{timeOf(from) + 1, times_.get(to, kEnd) - 1};
+  Interval interval{timeOf(from) + 1, (instructions_.contains(to) ? timeOf(to) : kEnd) - 1};
   int depth = 0;
   for (const Block* loop = flow_->loopOf(to->block());
        loop && !flow_->contains(loop, from->block()) && interval.last != kEnd; loop = flow_->enclosingLoop(loop)) {

@@ -35,7 +35,7 @@ class MemoryOrder {
 
   std::span<const Event> events() const { return events_; }
   /// Returns 0 for a global, and for an instruction that is newer than the snapshot.
-  Time timeOf(const Instruction* instruction) const { return times_.get(instruction); }
+  Time timeOf(const Instruction* instruction) const { return instructions_.numberOf(instruction) + 1; }
   /// The code of the construct that `header` opens.
   Interval intervalOf(const Block* header) const { return {blockStarts_[header], blockStarts_[header->merge()] - 1}; }
   bool dominates(const Instruction* a, const Instruction* b) const {
@@ -107,7 +107,7 @@ class MemoryOrder {
   const Module& module_;
   const Aliasing& aliasing_;
   std::shared_ptr<const ControlFlow> flow_;
-  InstructionMap<Time> times_;
+  InstructionSet instructions_;
   BlockMap<Time> blockStarts_;
   std::vector<Event> events_;
   /// The barriers that order buffer accesses within the workgroup, and the last of them that dominates each block's
@@ -120,6 +120,7 @@ class MemoryOrder {
   mutable InstructionMap<std::optional<bool>> calleeStaysPrivate_;
 };
 
+inline bool isBarrier(const Instruction& instruction) { return instruction.is(Op::ControlBarrier, Op::MemoryBarrier); }
 /// Whether `pointer`, which may be null, leads to memory that can change and that other invocations can see.
 bool isSharedMemory(const Instruction* pointer);
 

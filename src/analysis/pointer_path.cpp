@@ -1,8 +1,9 @@
 #include "analysis/pointer_path.hpp"
 
+#include <bitset>
+
 #include "ir/bits.hpp"
 #include "ir/constants.hpp"
-#include "ir/side_table.hpp"
 
 namespace spvopt {
 namespace {
@@ -55,10 +56,17 @@ Instruction* rootOf(Instruction* pointer) {
   return pointer;
 }
 
-void keepRepeatedRoots(const Module& module, std::vector<Instruction*>& accesses) {
-  InstructionMap<std::uint32_t> counts(module);
-  for (const Instruction* access : accesses) ++counts[rootOf(access->operand(0))];
-  std::erase_if(accesses, [&](const Instruction* access) { return counts.get(rootOf(access->operand(0))) == 1; });
+void keepRepeatedRoots(std::vector<Instruction*>& accesses) {
+  // Variables have nearly consecutive indices, so few share a bit.
+  constexpr std::size_t kBits = 512;
+  const auto bitOf = [](const Instruction* access) { return rootOf(access->operand(0))->index() % kBits; };
+  std::bitset<kBits> seen;
+  std::bitset<kBits> repeated;
+  for (const Instruction* access : accesses) {
+    const std::size_t bit = bitOf(access);
+    (seen[bit] ? repeated : seen)[bit] = true;
+  }
+  std::erase_if(accesses, [&](const Instruction* access) { return !repeated[bitOf(access)]; });
 }
 
 std::uint64_t hashOf(const PointerPath& path) {

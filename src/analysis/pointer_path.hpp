@@ -49,8 +49,8 @@ inline bool derivesPointer(const Instruction& instruction) {
 /// Returns PointerPath(pointer).root() without the cost of collecting the indices.
 Instruction* rootOf(Instruction* pointer);
 
-/// Removes from `accesses` each load or store that is the only one with its root.
-void keepRepeatedRoots(const Module& module, std::vector<Instruction*>& accesses);
+/// Removes from `accesses` loads and stores that are the only one with their root. It may miss a few.
+void keepRepeatedRoots(std::vector<Instruction*>& accesses);
 
 /// Paths that contain each other hash alike. The hash does not depend on host addresses.
 std::uint64_t hashOf(const PointerPath& path);

@@ -82,10 +82,12 @@ Instruction* copyLogical(Builder& builder, Instruction* value, Type* type) {
 
 void redirectAccess(Instruction* access, Instruction* pointer, Operands memoryOperands) {
   Builder builder(access);
-  Instruction* redirected = nullptr;
+  Instruction* redirected = access;
   if (access->is(Op::Store)) {
     redirected = builder.store(pointer, copyLogical(builder, access->operand(1), pointer->type()->pointee()));
     access->erase();
+  } else if (pointer->type()->pointee() == access->type()) {
+    builder.module().rewrite(access, Op::Load, {pointer});
   } else {
     redirected = builder.load(pointer);
     Instruction* value = copyLogical(builder, redirected, access->type());

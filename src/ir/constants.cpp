@@ -28,10 +28,12 @@ std::optional<std::int64_t> constantSigned(const Instruction* value) {
 }
 
 std::optional<std::uint64_t> constantIndex(const Instruction* value) {
-  if (!value->is(Op::Constant, Op::ConstantNull)) return std::nullopt;
-  const std::optional<std::int64_t> index = constantSigned(value);
-  if (!index || *index < 0) return std::nullopt;
-  return static_cast<std::uint64_t>(*index);
+  if (!value->is(Op::Constant, Op::ConstantNull) || !value->type()->isInt()) return std::nullopt;
+  const std::uint32_t width = value->type()->width();
+  // Nearly every index is one word, and each memory pass asks about each of them.
+  const std::optional<std::uint64_t> bits =
+      width == 32 && value->is(Op::Constant) ? value->literal(0) : constantBits(value);
+  return bits && *bits < signBitOf(width) ? bits : std::nullopt;
 }
 
 std::optional<bool> constantBool(const Instruction* value) {

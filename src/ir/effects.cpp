@@ -34,8 +34,9 @@ bool mayBeVolatileResource(const Instruction& source) {
 }
 
 /// Follows a pointer or an image back to its variable. If the chain is too long or reaches a phi or a select, the
-/// answer is yes for all memory that other invocations can write, except physical buffers.
-bool mayBeVolatile(const Instruction* source) {
+/// answer is yes for all memory that other invocations can write, except physical buffers. It leaves `source` where it
+/// stopped.
+bool traceVolatile(const Instruction*& source) {
   constexpr int kMaxChainDepth = 64;
   if (source->type()->isPointer() && source->type()->pointee()->hasVolatileMember()) return true;
   for (int step = 0; step < kMaxChainDepth; ++step) {
@@ -60,6 +61,8 @@ bool mayBeVolatile(const Instruction* source) {
          storage != StorageClass::PhysicalStorageBuffer;
 }
 
+bool mayBeVolatile(const Instruction* source) { return traceVolatile(source); }
+
 /// In a shader, a conversion with a rounding mode may only be used by a store to a buffer or an output.
 bool storesRoundedValue(const Instruction& access) {
   return access.is(Op::Store) && access.operand(1)->hasDecoration(Decoration::FPRoundingMode) &&
@@ -68,6 +71,15 @@ bool storesRoundedValue(const Instruction& access) {
 
 unsigned descriptorEffects(const Instruction* resource) {
   return needsUniformDescriptor(*resource) ? kConvergent : kNone;
+}
+
+unsigned loadEffects(const Instruction& load) {
+  const Instruction* source = load.operand(0);
+  // The decorations of an image variable speak of its texels, not of its handle.
+  const bool isOrdered = hasOrderingOperands(load) || (!load.type()->containsOpaque() && traceVolatile(source));
+  // Most pointers lead to a block, where there is no descriptor to pick.
+  const bool isInBlock = source->is(Op::Variable) && source->type()->pointee()->isStruct();
+  return kReads | (isOrdered ? kPinned : kNone) | (isInBlock ? kNone : descriptorEffects(load.operand(0)));
 }
 
 unsigned imageReadEffects(const Instruction& read) {
@@ -162,8 +174,7 @@ unsigned effect::lookUp(const Instruction& instruction) {
   case Op::Return:
   case Op::ReturnValue:
   case Op::Unreachable: return kPinned;
-  case Op::Load:
-    return kReads | (isVolatileAccess(instruction) ? kPinned : kNone) | descriptorEffects(instruction.operand(0));
+  case Op::Load: return loadEffects(instruction);
   case Op::Store: return kWrites | kPinned | descriptorEffects(instruction.operand(0));
   case Op::CopyMemory:
     return kReads | kWrites | kPinned | descriptorEffects(instruction.operand(0)) |

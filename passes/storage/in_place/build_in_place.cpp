@@ -56,7 +56,7 @@ class InPlaceRound {
         aliasing_(function, context.options.assumeAliasing),
         indices_(function, std::nullopt),
         order_(function, aliasing_),
-        visibility_(function, aliasing_),
+        visibility_(function, aliasing_, order_),
         edited_(module_) {
     for (const Block* block : function.blocks()) {
       for (const Instruction* at = block->front(); at; at = at->next()) budget_ += kLooksPerInstruction;

@@ -55,13 +55,6 @@ bool listsEachMember(const Instruction& value) {
   return value.is(Op::CompositeConstruct) && value.operandCount() == value.type()->memberCount();
 }
 
-/// Whether its parts may be had from somewhere else.
-bool hasEarlierParts(const Instruction& value) {
-  return value.isGlobal() ||
-         value.is(Op::CompositeExtract, Op::CompositeConstruct, Op::CompositeInsert, Op::VectorShuffle,
-                  Op::CompositeConstructReplicateEXT, Op::CopyLogical, Op::Transpose, Op::Select);
-}
-
 /// Finds the same part one instruction earlier.
 bool stepBack(const Site& site, Part& part) {
   Instruction* whole = part.whole();
@@ -182,7 +175,6 @@ Instruction* foldCopyLogical(const Site& site) {
 }  // namespace
 
 Instruction* foldExtract(const Site& site) {
-  if (site->operandCount() > 1 && !hasEarlierParts(*site->operand(0))) return nullptr;
   if (site->operandCount() > kMaxPathLength || site->operand(0)->type()->containsStorageOnly()) return nullptr;
   const Part part = origin(site, Part(site->operands()));
   Instruction* whole = part.whole();

@@ -11,11 +11,6 @@ bool isExactly(Instruction* value, double wanted) {
   return bits && *bits == encodeFloat(wanted, value->type()->scalarType()->width());
 }
 
-/// Every rule here starts from such an operand, and most arithmetic has none.
-bool invitesRule(const Instruction* operand) {
-  return isConstant(operand) || operand->is(Op::FNegate, Op::CompositeConstruct);
-}
-
 /// The negative of `value`, if it takes no instruction.
 Instruction* freeNegative(const Site& site, Instruction* value) {
   if (isConstant(value)) return site.folder().evaluate(Op::FNegate, value->type(), {value}, nullptr);
@@ -88,7 +83,6 @@ Instruction* foldMatrix(const Site& site) {
 }  // namespace
 
 Instruction* foldFloatArithmetic(const Site& site) {
-  if (site->operandCount() == 2 && !invitesRule(site->operand(0)) && !invitesRule(site->operand(1))) return nullptr;
   if (site->hasDecoration(Decoration::NoContraction) || !isNumeric(site->type())) return nullptr;
   if (!site.folder().mayRewriteFloats()) return foldProductWithSplat(site);
   switch (site->op()) {

@@ -18,22 +18,29 @@ bool isComputation(Op op) {
          kind == OpClass::Conversion || kind == OpClass::Composite;
 }
 
-/// What the rules that apply to any opcode look for, found in one sweep because most instructions have none of it.
-struct OperandKinds {
-  bool known = false;
-  bool select = false;
-};
+/// The kinds of operands that rules start from.
+enum OperandKind : unsigned { kKnown = 1, kSelect = 2, kNegation = 4, kConstruct = 8, kMove = 16 };
 
-OperandKinds kindsOfOperands(const Instruction& instruction) {
-  OperandKinds kinds;
+unsigned kindsOfOperands(const Instruction& instruction) {
+  unsigned kinds = 0;
   for (const Instruction* value : instruction.values()) {
+    const Op op = value->op();
     if (value->isGlobal()) {
-      kinds.known |= isKnown(value);
+      kinds |= isKnown(value) ? kKnown : 0U;
+    } else if ((op >= Op::VectorShuffle && op <= Op::Transpose) ||
+               value->is(Op::CopyLogical, Op::CompositeConstructReplicateEXT)) {
+      kinds |= op == Op::CompositeConstruct ? kConstruct : kMove;
     } else {
-      kinds.select |= value->is(Op::Select);
+      kinds |= op == Op::Select ? kSelect : op == Op::FNegate ? kNegation : 0U;
     }
   }
   return kinds;
+}
+
+/// Extracts and binary float operations make up most code, and no rule applies to one without certain operands.
+bool invitesRule(const Instruction& instruction, unsigned kinds) {
+  if (instruction.is(Op::CompositeExtract)) return (kinds & ~kNegation) != 0 || instruction.operandCount() < 2;
+  return !instruction.is(Op::FAdd, Op::FSub, Op::FMul, Op::FDiv, Op::VectorTimesScalar) || (kinds & ~kMove) != 0;
 }
 
 /// The result where one constant decides it: x * 0, x && false, true ? 1 : x.
@@ -169,8 +176,9 @@ Instruction* Folder::evaluate(Op op, Type* type, Operands operands, const Instru
 }
 
 Instruction* Folder::applyOneRule(Instruction* instruction) {
-  const OperandKinds kinds = kindsOfOperands(*instruction);
-  if (kinds.known) {
+  const unsigned kinds = kindsOfOperands(*instruction);
+  if (!invitesRule(*instruction, kinds)) return nullptr;
+  if ((kinds & kKnown) != 0) {
     Instruction* constant = evaluate(instruction->op(), instruction->type(), instruction->operands(), instruction);
     if (constant) return constant;
   }
@@ -179,13 +187,13 @@ Instruction* Folder::applyOneRule(Instruction* instruction) {
   if (instruction->is(Op::CopyObject)) return site.forward(instruction->operand(0));
   if (instruction->type()->containsStorageOnly()) return nullptr;
   if (Instruction* result = foldByFamily(site)) return result;
-  return kinds.select && !instruction->is(Op::Select) ? foldIntoSelect(site) : nullptr;
+  return (kinds & kSelect) != 0 && !instruction->is(Op::Select) ? foldIntoSelect(site) : nullptr;
 }
 
 Instruction* Folder::simplify(Instruction* instruction) {
   // Valid code settles long before this. Code that refers to itself need not.
   constexpr unsigned kMaxRewrites = 8;
-  if (!instruction->hasType() || instruction->is(Op::Load)) return nullptr;
+  if (!instruction->hasType()) return nullptr;
   for (unsigned rewrites = 0; rewrites < kMaxRewrites; ++rewrites) {
     Instruction* result = applyOneRule(instruction);
     if (!result) return rewrites > 0 ? instruction : nullptr;

@@ -15,7 +15,6 @@ bool promisesNoWrap(const Annotation& annotation) {
 }  // namespace
 
 bool hasPlainDecorations(const Instruction& instruction) {
-  if (!instruction.isDecorated()) return true;
   for (const Annotation& annotation : instruction.annotations()) {
     if (annotation.isName() || promisesNoWrap(annotation)) continue;
     const Decoration decoration = annotation.decoration();
