@@ -8,6 +8,7 @@
 
 #include <unordered_map>
 
+#include "analysis/target.hpp"
 #include "edit/composites.hpp"
 #include "edit/ssa_values.hpp"
 #include "ir/constants.hpp"
@@ -88,7 +89,8 @@ class PhiSplitter {
     }
   }
 
-  /// An input whose members are not known needs an extract for each member, so a phi may have only one such input.
+  /// An input whose members are not known needs an extract for each member, so a phi may have only one such input,
+  /// and none if it has more members than a driver keeps in registers.
   bool isSplittable(const Instruction& value) const {
     if (!value.is(Op::Phi) || !buildsAggregate(value) || neededWhole_.contains(&value)) return false;
     int opaqueInputs = 0;
@@ -96,7 +98,7 @@ class PhiSplitter {
       const Instruction* input = value.operand(i);
       if (!buildsAggregate(*input) && !isConstant(input) && !input->is(Op::Undef)) ++opaqueInputs;
     }
-    return opaqueInputs <= 1;
+    return opaqueInputs <= (value.type()->memberCount() <= target::kMaxRegisterArray ? 1 : 0);
   }
 
   /// Returns member `i` of `whole`, making a phi for it if need be. Returns null if that would take an extract.
