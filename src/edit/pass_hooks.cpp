@@ -6,9 +6,8 @@
 #include "analysis/control_flow.hpp"
 #include "edit/cfg_edit.hpp"
 #include "edit/debug_info.hpp"
-#include "edit/spirv_cross_workarounds.hpp"
+#include "edit/output_fixups.hpp"
 #include "ir/constants.hpp"
-#include "ir/types.hpp"
 
 namespace spvopt {
 namespace {
@@ -104,18 +103,6 @@ void mergeEqualGlobals(Module& module) {
   }
 }
 
-/// Folding can turn a guarded index into a negative constant, which is invalid even if it never runs. An unsigned
-/// constant with the same bits is valid.
-void unsignNegativeIndices(Module& module, Instruction* chain) {
-  if (!chain->isAccessChain() || !chain->type()->containsLogicalPointer()) return;
-  for (std::uint32_t i = 1; i < chain->operandCount(); ++i) {
-    const Instruction* index = chain->operand(i);
-    if (!index->type()->isSigned() || constantSigned(index).value_or(0) >= 0) continue;
-    Type* type = intType(module, index->type()->width(), false);
-    chain->setOperand(i, scalarConstant(module, type, constantBits(index).value_or(0)));
-  }
-}
-
 }  // namespace
 
 void prepareForPasses(Module& module) {
@@ -143,10 +130,7 @@ void finishPass(Function& function) {
 void prepareForWriting(Module& module) {
   for (Function* function : module.functions()) {
     finishPass(*function);
-    for (const Block* block : function->blocks()) {
-      for (Instruction* instruction : block->instructions()) unsignNegativeIndices(module, instruction);
-    }
-    workAroundSpirvCross(*function);
+    applyOutputFixups(*function);
   }
   repairDebugInfo(module);
 }

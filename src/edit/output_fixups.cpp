@@ -1,4 +1,4 @@
-#include "edit/spirv_cross_workarounds.hpp"
+#include "edit/output_fixups.hpp"
 
 #include <algorithm>
 
@@ -6,13 +6,27 @@
 #include "analysis/loops.hpp"
 #include "edit/builder.hpp"
 #include "edit/ssa_values.hpp"
+#include "ir/constants.hpp"
+#include "ir/types.hpp"
 
 namespace spvopt {
 namespace {
 
+/// Folding can turn a guarded index into a negative constant, which is invalid even if it never runs. An unsigned
+/// constant with the same bits is valid.
+void unsignNegativeIndices(Module& module, Instruction* chain) {
+  if (!chain->type()->containsLogicalPointer()) return;
+  for (std::uint32_t i = 1; i < chain->operandCount(); ++i) {
+    const Instruction* index = chain->operand(i);
+    if (!index->type()->isSigned() || constantSigned(index).value_or(0) >= 0) continue;
+    Type* type = intType(module, index->type()->width(), false);
+    chain->setOperand(i, scalarConstant(module, type, constantBits(index).value_or(0)));
+  }
+}
+
 /// For GLSL ES 1.00, SPIRV-Cross makes a transpose a function call, and would then assign to that call's result.
 void copyTransposeBeforeInsert(Instruction* insert) {
-  if (!insert->is(Op::CompositeInsert) || !insert->operand(1)->is(Op::Transpose)) return;
+  if (!insert->operand(1)->is(Op::Transpose)) return;
   insert->setOperand(1, Builder(insert).emit(Op::CopyObject, insert->type(), {insert->operand(1)}));
 }
 
@@ -20,7 +34,7 @@ void copyTransposeBeforeInsert(Instruction* insert) {
 using IndexUses = InstructionMap<std::vector<std::pair<Instruction*, std::uint32_t>>>;
 
 void addIndexUses(Instruction* chain, IndexUses& uses) {
-  for (std::uint32_t i = 1; chain->isAccessChain() && i < chain->operandCount(); ++i) {
+  for (std::uint32_t i = 1; i < chain->operandCount(); ++i) {
     const Instruction* index = chain->operand(i);
     if (index->is(Op::Phi) && index->block()->isLoopHeader()) uses[index].emplace_back(chain, i);
   }
@@ -31,11 +45,13 @@ void addIndexUses(Instruction* chain, IndexUses& uses) {
 /// values load nothing. The others may load through each other, so all but the last are read through a copy, whose
 /// dependence SPIRV-Cross does see.
 void assignIndicesLast(const ControlFlow& flow, Block* header, const IndexUses& uses) {
-  InstructionSet counters(header->function()->module());
-  for (const InductionVariable& counter : analyzeLoop(flow, header).inductionVariables) counters.insert(counter.phi);
   std::vector<Instruction*> indices;
   for (Instruction* phi : header->phis()) {
     if (uses.contains(phi)) indices.push_back(phi);
+  }
+  InstructionSet counters(header->function()->module());
+  if (indices.size() > 1) {
+    for (const InductionVariable& counter : analyzeLoop(flow, header).inductionVariables) counters.insert(counter.phi);
   }
   const auto firstCounter = std::stable_partition(indices.begin(), indices.end(),
                                                   [&](const Instruction* phi) { return !counters.contains(phi); });
@@ -53,10 +69,12 @@ void assignIndicesLast(const ControlFlow& flow, Block* header, const IndexUses& 
 
 }  // namespace
 
-void workAroundSpirvCross(Function& function) {
+void applyOutputFixups(Function& function) {
   IndexUses uses(function.module());
   forEachInstruction(function, [&](Instruction* instruction) {
-    copyTransposeBeforeInsert(instruction);
+    if (instruction->is(Op::CompositeInsert)) copyTransposeBeforeInsert(instruction);
+    if (!instruction->isAccessChain()) return;
+    unsignNegativeIndices(function.module(), instruction);
     addIndexUses(instruction, uses);
   });
   if (uses.size() == 0) return;
