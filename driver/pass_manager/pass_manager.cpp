@@ -17,18 +17,21 @@ bool PassManager::manage(const PassFunction& pass, const Module& module, Functio
   running_ = pass;
   std::optional<PassVerifier> verifier;
   if (verifies_) verifier.emplace(module, function);
-  const std::optional<Stopwatch> stopwatch = times_ ? std::optional(Stopwatch()) : std::nullopt;
-  const bool changed = body();
+  double seconds = 0;
+  const auto timed = [&](auto work) {
+    const std::optional<Stopwatch> stopwatch = times_ ? std::optional(Stopwatch()) : std::nullopt;
+    work();
+    if (stopwatch) seconds += stopwatch->seconds();
+  };
+  bool changed = false;
+  timed([&] { changed = body(); });
   if (verifier) verifier->checkReport(changed);
-  if (function) finishPass(*function);
+  if (function) timed([&] { finishPass(*function); });
   if (verifier) {
     verifier->checkControlFlow();
     if (changed && isIdempotent(pass) && body()) throw std::logic_error("it is not idempotent, as its row says");
   }
-  if (stopwatch) {
-    const double seconds = stopwatch->seconds();
-    addTime(*times_, {nameOf(pass), seconds, 1, changed});
-  }
+  if (times_) addTime(*times_, {nameOf(pass), seconds, 1, changed});
   if (observer_) observer_->afterPass(nameOf(pass), function);
   running_.reset();
   return changed;
