@@ -32,24 +32,14 @@ Job planSingleJob(const CommandLine& command) {
   return {input, command.tool.output};
 }
 
-std::string_view fileNameOf(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-
-/// With its dot. A name that starts with its only dot has none.
-std::string_view extensionOf(std::string_view path) {
-  const std::string_view name = fileNameOf(path);
-  const size_t dot = name.rfind('.');
-  return dot == 0 || dot == name.npos ? "" : name.substr(dot);
-}
-
 /// The modules under `folder`, in a fixed order. It skips the outputs of an earlier run.
 std::vector<std::string> findModules(const std::string& folder, const fs::path& outputFolder) {
   std::vector<std::string> modules;
   for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
-    const std::string& path = entry->path().native();
     if (std::error_code ignored; entry->is_directory(ignored)) {
       if (fs::equivalent(*entry, outputFolder, ignored)) entry.disable_recursion_pending();
-    } else if (extensionOf(path) == ".spv" || extensionOf(path) == ".spvasm") {
-      modules.push_back(path);
+    } else if (const std::string extension = entry->path().extension(); extension == ".spv" || extension == ".spvasm") {
+      modules.push_back(entry->path());
     }
   }
   if (modules.empty()) throw Error("the folder '" + folder + "' holds no .spv or .spvasm file");
@@ -58,14 +48,13 @@ std::vector<std::string> findModules(const std::string& folder, const fs::path& 
 }
 
 /// The output keeps the input's name, unless its extension would then be untrue.
-std::string outputPath(std::string_view name, const ToolOptions& tool) {
+std::string outputPath(fs::path name, const ToolOptions& tool) {
   constexpr std::string_view kFormExtensions[] = {".spv", ".spvasm", ".txt", ".hex", ".h", ".hpp", ".c", ".inc"};
   const std::string_view extension = tool.writeAssembly ? ".spvasm" : ".spv";
-  const bool namesForm = std::ranges::count(kFormExtensions, extensionOf(name)) != 0;
-  if (namesForm) name.remove_suffix(extensionOf(name).size());
-  std::string path = tool.outputFolder + (tool.outputFolder.ends_with('/') ? "" : "/");
-  path += name;
-  if (namesForm ? extensionOf(name) != extension : tool.writeAssembly) path += extension;
+  const bool namesForm = std::ranges::count(kFormExtensions, name.extension().native()) != 0;
+  if (namesForm) name.replace_extension();
+  std::string path = tool.outputFolder + (tool.outputFolder.ends_with('/') ? "" : "/") + name.native();
+  if (namesForm ? name.extension().native() != extension : tool.writeAssembly) path += extension;
   return path;
 }
 
@@ -99,7 +88,7 @@ std::vector<Job> planBatch(const CommandLine& command) {
   for (const std::string& input : command.inputs) {
     if (input == "-") throw Error("standard input has no name to take into --out-dir; use -o");
     if (!isFolder(input)) {
-      jobs.push_back({input, outputPath(fileNameOf(input), command.tool)});
+      jobs.push_back({input, outputPath(fs::path(input).filename(), command.tool)});
       continue;
     }
     for (const std::string& module : findModules(input, command.tool.outputFolder)) {

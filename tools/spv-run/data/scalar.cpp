@@ -7,17 +7,15 @@
 #include <cstring>
 #include <limits>
 
+#include "ir/bits.hpp"
+
 namespace spvrun {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "buffers are read and written as little-endian bytes");
 
-uint64_t maskOf(ScalarType type) { return ~uint64_t{0} >> (64 - type.bits); }
-
-int64_t signExtend(ScalarType type, uint64_t bits) {
-  const int unused = 64 - type.bits;
-  return static_cast<int64_t>(bits << unused) >> unused;
-}
+using spvopt::asSigned;
+using spvopt::onesOf;
 
 double halfToNumber(uint64_t bits) {
   const int exponent = static_cast<int>(bits >> 10 & 31);
@@ -50,11 +48,11 @@ std::optional<uint64_t> parseInteger(ScalarType type, std::string_view text) {
   const bool isHex = text.starts_with("0x");
   if (type.kind == ScalarKind::Signed && !isHex) {
     const auto value = parseWhole<int64_t>(text);
-    if (!value || signExtend(type, static_cast<uint64_t>(*value)) != *value) return std::nullopt;
-    return static_cast<uint64_t>(*value) & maskOf(type);
+    if (!value || asSigned(static_cast<uint64_t>(*value), type.bits) != *value) return std::nullopt;
+    return static_cast<uint64_t>(*value) & onesOf(type.bits);
   }
   const auto value = isHex ? parseWhole<uint64_t>(text.substr(2), 16) : parseWhole<uint64_t>(text);
-  return value && *value <= maskOf(type) ? value : std::nullopt;
+  return value && *value <= onesOf(type.bits) ? value : std::nullopt;
 }
 
 template <class Float>
@@ -91,7 +89,7 @@ void storeBits(uint8_t* to, ScalarType type, uint64_t bits) { std::memcpy(to, &b
 double toNumber(ScalarType type, uint64_t bits) {
   switch (type.kind) {
   case ScalarKind::Signed:
-  case ScalarKind::Snorm: return static_cast<double>(signExtend(type, bits));
+  case ScalarKind::Snorm: return static_cast<double>(asSigned(bits, type.bits));
   case ScalarKind::Float:
     if (type.bits == 16) return halfToNumber(bits);
     return type.bits == 32 ? std::bit_cast<float>(static_cast<uint32_t>(bits)) : std::bit_cast<double>(bits);
@@ -100,7 +98,7 @@ double toNumber(ScalarType type, uint64_t bits) {
 }
 
 uint64_t fromNumber(ScalarType type, double value) {
-  if (!type.isFloat()) return static_cast<uint64_t>(static_cast<int64_t>(value)) & maskOf(type);
+  if (!type.isFloat()) return static_cast<uint64_t>(static_cast<int64_t>(value)) & onesOf(type.bits);
   if (type.bits == 16) return halfFromNumber(value);
   return type.bits == 32 ? std::bit_cast<uint32_t>(static_cast<float>(value)) : std::bit_cast<uint64_t>(value);
 }
@@ -120,7 +118,7 @@ std::string formatScalar(ScalarType type, uint64_t bits) {
     return type.bits == 64 ? shortest(value) : shortest(static_cast<float>(value));
   }
   const bool isSigned = type.kind == ScalarKind::Signed || type.kind == ScalarKind::Snorm;
-  return isSigned ? std::to_string(signExtend(type, bits)) : std::to_string(bits);
+  return isSigned ? std::to_string(asSigned(bits, type.bits)) : std::to_string(bits);
 }
 
 }  // namespace spvrun

@@ -1,6 +1,7 @@
 #include "spv-run/reflect/shader.hpp"
 
 #include "binary/reader.hpp"
+#include "ir/bits.hpp"
 #include "ir/constants.hpp"
 #include "ir/side_table.hpp"
 #include "spv-run/error.hpp"
@@ -21,7 +22,7 @@ std::optional<EntryPoint> asRunnable(const Instruction* declaration) {
 uint64_t declaredBits(const Instruction* constant) {
   if (!constant->is(Op::SpecConstant)) return constant->is(Op::SpecConstantTrue) ? 1 : 0;
   const uint64_t high = constant->operandCount() > 1 ? constant->literal(1) : 0;
-  return (high << 32 | constant->literal(0)) & (~uint64_t{0} >> (64 - constant->type()->width()));
+  return (high << 32 | constant->literal(0)) & spvopt::onesOf(constant->type()->width());
 }
 
 uint64_t parseSpec(const SpecConstant& constant, const std::string& text) {
@@ -201,7 +202,7 @@ std::optional<uint64_t> Shader::evaluate(const Instruction* operation) const {
   }
   const auto result = arguments.empty() ? std::nullopt : applyOperation(op, arguments);
   if (!result) return std::nullopt;
-  return *result & (~uint64_t{0} >> (64 - scalarTypeOf(operation->type()).bits));
+  return *result & spvopt::onesOf(scalarTypeOf(operation->type()).bits);
 }
 
 uint64_t Shader::valueOf(const Instruction* constant) const {
