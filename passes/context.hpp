@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "edit/pass_error.hpp"
@@ -11,6 +13,7 @@ namespace spvopt {
 
 class Instruction;
 class Function;
+class Module;
 namespace promotion {
 struct Options;
 }
@@ -25,11 +28,12 @@ struct WorkgroupCopyOptions {
   std::uint32_t minReuse = 8;
   /// Set where the user gave `minReuse`. Otherwise the pass also leaves out copies that cut loads but cost a GPU more.
   bool reuseAloneDecides = false;
-  /// This value fills the parts of a tile that lie outside its buffer. Zero is what a robust device reads there.
-  double padding = 0;
-  /// A tile's rows are rounded up to a multiple of `rowAlignment` elements, and then get `rowSkew` more.
-  std::uint32_t rowAlignment = 1;
-  std::uint32_t rowSkew = 0;
+  /// If this is set, all copies are masked, and it fills the parts of a tile that lie outside its buffer.
+  std::optional<double> padding;
+  /// A tile's rows are rounded up to a multiple of `rowAlignment` elements, and then get `rowSkew` more. Unless one of
+  /// the two is set, the pass skews rows where that avoids bank conflicts.
+  std::optional<std::uint32_t> rowAlignment;
+  std::optional<std::uint32_t> rowSkew;
 };
 
 /// What the user asked of the passes.
@@ -59,11 +63,20 @@ struct PassContext {
   std::vector<Remark> remarks;
   std::vector<std::string> warnings;
 
-  /// Leaves a remark about `subject`, if remarks are wanted.
+  /// The places and messages of `remarks`.
+  std::unordered_set<std::string> remarked;
+  /// The instructions that versioning and tiling may still add to the module, once one of them has asked.
+  std::optional<std::uint64_t> growthBudget;
+
+  std::uint64_t growthLeft(const Module& module);
+  /// Spends part of what growthLeft() has returned.
+  void grow(std::uint64_t instructions) { growthBudget = growthBudget.value() - instructions; }
+
+  /// Leaves a remark about `subject`, which may be a loop header, if remarks are wanted and this one is new.
   void remark(const char* pass, const Function& function, const Instruction& subject, std::string message);
 };
 
-/// Returns "file:line:column" for `subject` if it has a location, and otherwise the name of its function.
+/// Returns "file:line:column" for `subject` if it has a location, and otherwise its function and loop.
 std::string describePlace(const Function& function, const Instruction& subject);
 /// Returns the name of `value` in quotes, or its id if it has no name.
 std::string describeValue(const Instruction& value);

@@ -17,6 +17,7 @@ bool simplifyCfg(Function& function, PassContext& context);
 bool threadBranches(Function& function, PassContext& context);
 bool convertIfs(Function& function, PassContext& context);
 bool unrollLoops(Function& function, PassContext& context);
+bool versionLoops(Function& function, PassContext& context);
 bool eliminateDeadCode(Function& function, PassContext& context);
 bool removeDeadGlobals(Module& module, PassContext& context);
 

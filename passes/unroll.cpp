@@ -12,6 +12,7 @@
 #include "edit/cloner.hpp"
 #include "edit/loop_edit.hpp"
 #include "edit/ssa_repair.hpp"
+#include "edit/versioning.hpp"
 #include "ir/constants.hpp"
 #include "passes/passes.hpp"
 
@@ -43,14 +44,6 @@ std::optional<CountedLoop> asCountedLoop(const ControlFlow& flow, Block* header)
     earliest = {header, branch, branch->operand(1) == test.stay, *passes};
   }
   return earliest;
-}
-
-std::uint64_t sizeOf(Blocks blocks) {
-  std::uint64_t size = 0;
-  for (const Block* block : blocks) {
-    for ([[maybe_unused]] const Instruction* instruction : block->instructions()) ++size;
-  }
-  return size;
 }
 
 bool hasOtherExitsOrLoops(const ControlFlow& flow, const Block* header) {
@@ -108,7 +101,7 @@ std::vector<CountedLoop> chooseLoops(const Function& function, const PassOptions
     if (!header->isLoopHeader() || (!loops.empty() && flow->contains(header, loops.back().header))) continue;
     const std::optional<CountedLoop> loop = chooseLoop(*flow, header, options);
     if (!loop || loop->passes > kMaxLoopGrowth) continue;
-    const std::uint64_t added = loop->passes * sizeOf(flow->construct(header));
+    const std::uint64_t added = loop->passes * instructionCount(flow->construct(header));
     if (added > kMaxLoopGrowth || growth + added > kMaxFunctionGrowth || !canValuesLeave(flow->construct(header)))
       continue;
     if (loop->passes > 1 && added > kMaxBranchingLoopGrowth && hasOtherExitsOrLoops(*flow, header)) continue;

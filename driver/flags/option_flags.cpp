@@ -31,7 +31,7 @@ void setCopyOption(Settings& settings, std::string_view /*value*/) {
   settings.passOptions.workgroupCopy.*kOption = kValue;
 }
 
-template <uint32_t WorkgroupCopyOptions::*kOption, uint32_t kLeast = 0>
+template <std::optional<uint32_t> WorkgroupCopyOptions::*kOption, uint32_t kLeast = 0>
 void setCopyNumber(Settings& settings, std::string_view value) {
   if (parseUnsigned(value) < kLeast) throw Error("it must be at least " + std::to_string(kLeast));
   settings.passOptions.workgroupCopy.*kOption = parseUnsigned(value);
@@ -51,7 +51,7 @@ void setWorkgroupCapacity(Settings& settings, std::string_view kibibytes) {
 void setWorkgroupPadding(Settings& settings, std::string_view value) {
   std::istringstream text{std::string(value)};
   text.imbue(std::locale::classic());
-  if (!(text >> settings.passOptions.workgroupCopy.padding) || !text.eof()) {
+  if (!(text >> settings.passOptions.workgroupCopy.padding.emplace()) || !text.eof()) {
     throw Error("'" + std::string(value) + "' is not a number");
   }
 }

@@ -59,10 +59,7 @@ bool PassManager::runOnEachFunction(FunctionPass pass, Module& module) {
 
 void PassManager::run(const Pass& pass, std::string_view argument, Module& module) {
   if (const auto* onFunction = std::get_if<FunctionPass>(&pass.function)) {
-    for (Function* function : module.functions()) {
-      const bool changed = function->hasBody() && run(*onFunction, *function);
-      if (changed && pass.then == Then::PromoteLocals) run(mem2reg, *function);
-    }
+    runOnEachFunction(*onFunction, module);
   } else if (const auto* onModule = std::get_if<ModulePass>(&pass.function)) {
     run(*onModule, module);
   } else if (const auto* withArgument = std::get_if<ModulePassWithArgument>(&pass.function)) {

@@ -22,10 +22,12 @@ constexpr Pass kPasses[] = {
     {"--thread-branches", "Lead edges past the branches that they decide", threadBranches, Then::RemoveDeadCode},
     {"--convert-ifs", "Turn branches around cheap operations into selects", convertIfs},
     {"--unroll", "Unroll the loops that ask for it, and those that run once", unrollLoops, Then::RemoveDeadCode},
+    {"--version-loops", "Free loops of their bounds checks with one test, and unroll them in part", versionLoops,
+     Then::RemoveDeadCode},
     {"--dce", "Remove instructions whose results and effects are unused", eliminateDeadCode, Then::RemoveDeadCode,
      Idempotent::Yes},
     {"--copy-to-workgroup", "Copy buffer data that a workgroup reads many times to workgroup memory", copyToWorkgroup,
-     Then::PromoteLocals},
+     Then::RemoveDeadCode},
     {"--remove-dead-globals", "Remove unused functions, variables, constants and types", removeDeadGlobals},
 
     {"--split-aggregates", "Split local structs and arrays that are indexed dynamically in part", splitAggregates,

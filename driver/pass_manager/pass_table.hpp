@@ -23,8 +23,6 @@ using PassFunction = std::variant<FunctionPass, ModulePass, ModulePassWithArgume
 enum class Then {
   Nothing,
   RemoveDeadCode,
-  /// Runs mem2reg on each function that the pass changed, and then removes dead code.
-  PromoteLocals,
 };
 
 /// Whether a pass is sure to find nothing when it runs again on its own output.

@@ -110,13 +110,13 @@ void promoteInFunctions(PassManager& passes, Module& module) {
   }
 }
 
-void copyKernelsToWorkgroup(PassManager& passes, Module& module) {
+/// These trade size for speed. Tiling frees a loop of its checks too, so it has the first choice.
+void versionEntryPoints(PassManager& passes, Module& module) {
   const PassOptions& options = passes.context().options;
-  if (options.optimizeForSize || !options.workgroupCopy.isInPipeline) return;
-  for (const Instruction* entryPoint : module.entryPoints()) {
-    if (ExecutionModel{entryPoint->literal(0)} != ExecutionModel::GLCompute) continue;
-    Function& kernel = *entryPoint->operand(1)->asFunction();
-    if (kernel.hasBody() && passes.run(copyToWorkgroup, kernel)) cleanUp(passes, kernel);
+  for (Function* function : module.functions()) {
+    if (options.optimizeForSize || function->entryPoints().empty() || !function->hasBody()) continue;
+    if (options.workgroupCopy.isInPipeline && passes.run(copyToWorkgroup, *function)) cleanUp(passes, *function);
+    if (passes.run(versionLoops, *function)) cleanUp(passes, *function);
   }
 }
 
@@ -143,7 +143,7 @@ void optimize(PassManager& passes, Module& module) {
   const bool narrowed = passes.run(narrowVariables, module);
   if (passes.run(removeUnreadStores, module) || narrowed) cleanUpAll(passes, module);
   promoteInFunctions(passes, module);
-  copyKernelsToWorkgroup(passes, module);
+  versionEntryPoints(passes, module);
   packLanes(passes, module);
   passes.run(removeDeadGlobals, module);
   // Only the variables that are left need the repair, and the passes above see through one type better than two.

@@ -8,8 +8,6 @@ namespace spvopt::tiling {
 namespace {
 
 constexpr std::uint64_t kWordBytes = 4;
-/// Two banks, each with a word for each tile and one for the loop.
-constexpr std::uint64_t kVoteBytes = 2 * (kMaxTiles + 1) * kWordBytes;
 /// Sizes saturate here, far beyond any capacity.
 constexpr std::uint64_t kHuge = std::uint64_t{1} << 31;
 
@@ -102,13 +100,12 @@ std::optional<std::uint64_t> workgroupBytesInUse(Function& entryPoint, bool keep
 }
 
 void Budget::add(ScopePlan& plan) {
-  if (plan.needsVotes && !std::exchange(hasVotes_, true)) used_ += kVoteBytes;
   std::vector<Tile*> tiles;
   for (Tile& tile : plan.tiles) tiles.push_back(&tile);
   std::ranges::stable_sort(tiles, std::ranges::greater(), &Tile::slotCount);
   std::vector<bool> isTaken(arrays_.size() + tiles.size());
   for (Tile* tile : tiles) {
-    Type* element = tile->contents.model().element;
+    Type* element = tile->contents.model().tileElement();
     std::size_t longest = arrays_.size();
     for (std::size_t i = 0; i < arrays_.size(); ++i) {
       if (isTaken[i] || !matchLogically(arrays_[i].element, element)) continue;
@@ -119,7 +116,8 @@ void Budget::add(ScopePlan& plan) {
     const std::uint64_t stride = workgroupBytesOf(*module_, element).value_or(kHuge);
     used_ -= asVariable(stride * array.length);
     array.length = std::max(array.length, tile->slotCount);
-    used_ += asVariable(stride * array.length) + (tile->hasFlags() ? asVariable(kWordBytes * tile->slotCount) : 0);
+    used_ +=
+        asVariable(stride * array.length) + (tile->contents.isWritten() ? asVariable(kWordBytes * tile->slotCount) : 0);
     isTaken[longest] = true;
     tile->storage = longest;
   }

@@ -3,6 +3,8 @@
 #include <bit>
 
 #include "analysis/aliasing.hpp"
+#include "analysis/integer_range.hpp"
+#include "analysis/users.hpp"
 #include "ir/constants.hpp"
 
 namespace spvopt::tiling {
@@ -64,10 +66,22 @@ void widenToVectors(const Module& module, std::vector<BufferAccess>& accesses) {
   }
   for (BufferAccess& access : accesses) {
     const Use use = uses.get(access.root);
-    if (!endsInLane(access) || access.isPhysical() || use.isStored || std::popcount(use.lanes) < 2) continue;
+    if (!endsInLane(access) || access.isPhysical() || access.widening || use.isStored || std::popcount(use.lanes) < 2)
+      continue;
     access.lane = access.levels.back().index;
     access.element = access.levels.back().composite;
     access.levels.pop_back();
+  }
+}
+
+void findWidenings(const Function& function, std::vector<BufferAccess>& accesses) {
+  std::optional<UserIndex> index;
+  for (BufferAccess& access : accesses) {
+    if (access.isStore() || !access.element->containsStorageOnly()) continue;
+    if (!index) index.emplace(function);
+    const std::span<Instruction* const> users = index->users(access.instruction);
+    if (users.size() != 1 || !users[0]->is(Op::FConvert, Op::SConvert, Op::UConvert)) continue;
+    if (users[0]->block() == access.instruction->block() && widthOf(users[0]) == 32) access.widening = users[0];
   }
 }
 
@@ -82,6 +96,7 @@ std::vector<BufferAccess> findBufferAccesses(const Function& function) {
       if (std::optional<BufferAccess> access = describe(instruction)) accesses.push_back(std::move(*access));
     }
   }
+  findWidenings(function, accesses);
   widenToVectors(function.module(), accesses);
   return accesses;
 }

@@ -35,7 +35,14 @@ struct BufferAccess {
   Type* element;
   /// If set, the element is a vector, and this is the component that is loaded.
   Instruction* lane = nullptr;
+  /// If set, the module may only store the element, and this conversion to 32 bits is the one use of the load.
+  Instruction* widening = nullptr;
 
+  /// What a tile holds for each element.
+  Type* tileElement() const { return widening ? widening->type() : element; }
+  bool isWidenedLike(const BufferAccess& other) const {
+    return tileElement() == other.tileElement() && (!widening || widening->op() == other.widening->op());
+  }
   bool isStore() const { return instruction->is(Op::Store); }
   bool isPhysical() const { return root->type()->storageClass() == StorageClass::PhysicalStorageBuffer; }
   /// The scalars that it moves.

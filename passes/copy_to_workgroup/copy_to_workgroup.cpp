@@ -1,17 +1,16 @@
 // Where the invocations of a workgroup read the same buffer data again and again, they copy it once, together, into
 // Workgroup memory and read it there.
 //
-//   for (i = 0; i < k; ++i)            for (t = 0; t < k; t += 16) {
-//     sum += a[row * k + i]              barrier();
-//          * b[i * n + col];     =>      tileA[y][x] = a[row * k + t + x];
-//                                        tileB[y][x] = b[(t + y) * n + col];
-//                                        barrier();
-//                                        for (i = 0; i < 16 && t + i < k; ++i) sum += tileA[y][i] * tileB[i][x];
-//                                      }
+//   for (i = 0; i < k; ++i)            if (k >= 32 && all guards hold at the corners of the workgroup)
+//     sum += a[row * k + i]              for (; i < k / 32 * 32; i += 32) {
+//          * b[i * n + col];     =>        copy 16x32 of a and 32x16 of b, between barriers;
+//                                          for (t = 0; t < 32; ++t) sum += tileA[y][t] * tileB[t][x];
+//                                        }
+//                                      for (; i < k; ++i) the original trip;
 //
-// The planner looks at each loop and each straight run of code: the region of each access, the boxes that these
-// unite into, and the tile that fits the budget and pays. Only then does the rewrite change anything. It keeps its
-// state in local variables, which the pipeline's next mem2reg promotes.
+// This is loop tiling with versioning. The planner looks at each loop and each straight run of code: the region of each
+// access, the boxes that these unite into, the tiles that fit the budget and pay, and the uniform test under which they
+// need no guards. Only then does the rewrite change anything.
 
 #include <algorithm>
 
@@ -48,25 +47,25 @@ bool hasTooManyBuffers(const Function& function) {
 /// A barrier that some invocation misses hangs the device, so the result is not taken on trust.
 void checkBarriers(const Kernel& before, std::span<const StagedScope> scopes, const WorkgroupCode& code) {
   const Function& function = before.function;
-  // Barriers keep the writers of these away from their readers.
+  // Barriers keep the writers of a tile away from its readers.
   InstructionSet settled(function.module());
-  if (code.ballots()) settled.insert(code.ballots());
   for (const StagedScope& scope : scopes) {
     for (const StagedTile& staged : scope.tiles) settled.insert(staged.promotion->storage());
   }
+  // The root of a physical pointer may have been cloned. It may alias any buffer, so all are stable if one is.
+  bool arePhysicalStable = false;
+  for (const BufferAccess& access : before.accesses) {
+    if (!before.stableLoads.contains(access.instruction)) continue;
+    settled.insert(access.root);
+    arePhysicalStable |= access.isPhysical();
+  }
   InstructionSet stableLoads(function.module());
-  // Each vote advances this local just before its barrier, so the local is uniform if all the barriers are.
-  if (const Instruction* round = code.voteRound()) {
-    settled.insert(round);
-    stableLoads.insert(round);
-  }
-  for (const Block* block : function.blocks()) {
-    for (const Instruction* load : block->instructions()) {
-      if (before.stableLoads.contains(load) || (load->is(Op::Load) && settled.contains(rootOf(load->operand(0))))) {
-        stableLoads.insert(load);
-      }
-    }
-  }
+  forEachInstruction(function, [&](const Instruction* load) {
+    if (!load->is(Op::Load)) return;
+    const Instruction* root = rootOf(load->operand(0));
+    const bool isPhysical = root->type()->storageClass() == StorageClass::PhysicalStorageBuffer;
+    if (settled.contains(root) || (isPhysical && arePhysicalStable)) stableLoads.insert(load);
+  });
   const Uniformity uniformity(function, before.aliasing, stableLoads);
   for (const Instruction* barrier : code.barriers()) {
     if (barrier->isErased() || uniformity.isUniformBlock(barrier->block())) continue;
@@ -79,9 +78,13 @@ bool tileKernel(Function& function, std::vector<BufferAccess> accesses, PassCont
     context.remark(kPassName, function, *accesses[0].instruction, "no copy to workgroup memory: " + reason);
     return false;
   };
-  const std::optional<WorkgroupSize> size = workgroupSizeOf(function);
-  if (!size) return leaveAlone("specialization can change the workgroup size");
-  if (size->invocations() == 1) return leaveAlone("the workgroup is a single invocation");
+  const std::optional<WorkgroupSize> size = defaultWorkgroupSizeOf(function);
+  if (!size) return leaveAlone("the workgroup size is computed by specialization; --freeze-spec-const lifts that");
+  if (size->invocations() == 1) {
+    return leaveAlone(workgroupSizeOf(function)
+                          ? "the workgroup is a single invocation"
+                          : "the default workgroup size is 1; give the real one with --set-spec-const-default-value");
+  }
   if (hasTooManyBuffers(function))
     return leaveAlone("the kernel uses more than " + std::to_string(kMaxBuffers) + " buffers");
   const std::optional<std::uint64_t> inUse = workgroupBytesInUse(function, context.options.preserveInterface);
@@ -89,14 +92,14 @@ bool tileKernel(Function& function, std::vector<BufferAccess> accesses, PassCont
 
   const PassOptions& options = context.options;
   Kernel kernel(function, *size, options.assumeAliasing, std::move(accesses));
-  Budget budget(function.module(), std::max(options.workgroupCopy.capacityBytes, *inUse) - *inUse);
+  Budget budget(function.module(), options.workgroupCopy.capacityBytes, *inUse);
   PromotionEngine engine(function.module(), options.promotion.get());
   const std::vector<ScopePlan> plans = planKernel(kernel, budget, engine, context);
-  WorkgroupCode code(function, *size);
+  WorkgroupCode code(function.module(), *size);
   const std::vector<StagedScope> scopes = stagePlans(kernel, plans, budget, engine, code, context);
   if (scopes.empty()) return false;
 
-  rewriteKernel(function, scopes, code);
+  rewriteKernel(kernel, scopes, code, engine.hasDefaultCopyIn());
   checkBarriers(kernel, scopes, code);
   return true;
 }

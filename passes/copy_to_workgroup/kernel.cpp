@@ -2,10 +2,19 @@
 
 #include <algorithm>
 
+#include "analysis/staging_loads.hpp"
 #include "edit/ssa_repair.hpp"
 #include "ir/effects.hpp"
 
 namespace spvopt::tiling {
+
+Instruction* CopyScope::endAtLevelOf(const ControlFlow& flow, const Block* level) const {
+  const Block* header = loop;
+  for (const Block* block = loop ? loop : last->block(); flow.enclosingHeader(block) != flow.enclosingHeader(level);) {
+    header = block = flow.enclosingHeader(block);
+  }
+  return header ? header->merge()->firstNonPhi() : last;
+}
 
 Kernel::Kernel(Function& entryPoint, WorkgroupSize workgroupSize, bool assumeAliasing, std::vector<BufferAccess> found)
     : function(entryPoint),
@@ -14,13 +23,13 @@ Kernel::Kernel(Function& entryPoint, WorkgroupSize workgroupSize, bool assumeAli
       aliasing(function, assumeAliasing),
       order(function, aliasing),
       accesses(std::move(found)),
+      stagingLoads(findStagingLoads(function)),
       stableLoads(function.module()),
       uniformity(function, aliasing, findStableLoads()),
       affine(function, size) {
   for (const Block* block : flow->blocks()) {
     const Instruction* lastCut = block->front();
     for (const Instruction* instruction : block->instructions()) {
-      survey(*instruction);
       if (instruction->is(Op::ControlBarrier)) lastCut = instruction;
       canBeRestructured_ = canBeRestructured_ && canGetOperands(*instruction, order.timeOf(lastCut));
     }
@@ -36,19 +45,6 @@ const InstructionSet& Kernel::findStableLoads() {
     if (!*known) stableLoads.insert(access.instruction);
   }
   return stableLoads;
-}
-
-void Kernel::survey(const Instruction& instruction) {
-  const Block* block = instruction.block();
-  const Time time = order.timeOf(&instruction);
-  if (instruction.is(Op::BranchConditional, Op::Switch) && !uniformity.isUniformAt(instruction.operand(0), block)) {
-    divergentBranches_.push_back(time);
-  }
-  if (instruction.is(Op::Return)) returns_.push_back(time);
-  if (instruction.is(Op::ControlBarrier, Op::FunctionCall)) hasDivergentBarrier_ |= !uniformity.isUniformBlock(block);
-  if (isConvergent(instruction) && !instruction.is(Op::ControlBarrier, Op::MemoryBarrier)) {
-    groupOperations_.push_back(time);
-  }
 }
 
 // The rewrite only parts a value from its users at the start of a block or at a barrier.
@@ -68,26 +64,26 @@ std::span<const BufferAccess> Kernel::accessesIn(Interval interval) const {
   return {firstAfter(interval.first - 1), firstAfter(interval.last)};
 }
 
-std::optional<Rematerialization> Kernel::rematerialize(const CopyScope& scope,
-                                                       std::span<Instruction* const> values) const {
-  const Block* start = scope.first->block();
-  const auto isAvailable = [&](const Instruction& value) {
-    return order.timeOf(&value) < scope.interval.first && uniformity.isUniformAt(&value, start) &&
-           (uniformity.isEnteredTogether(start) || uniformity.isUniformBlock(value.block()));
+Assumptions Kernel::assumptionsBefore(const Instruction* position) {
+  const auto isAvailable = [this, position](const Instruction& value) {
+    const Block* block = position->block();
+    return order.dominates(&value, position) && uniformity.isUniformAt(&value, block) &&
+           (uniformity.isEnteredTogether(block) || uniformity.isUniformBlock(value.block()));
   };
   // A uniform load reads memory that does not change.
-  const auto isStable = [&](const Instruction& load) { return uniformity.isUniformAt(&load, load.block()); };
-  return Rematerialization::find(values, {isAvailable, isStable});
+  const auto isStable = [this](const Instruction& load) { return uniformity.isUniformAt(&load, load.block()); };
+  Assumptions assumptions(
+      {flow.get(), &affine, &ranges, flow->enclosingLoop(position->block()), {isAvailable, isStable}},
+      Assumptions::LocalIds::All);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (size.specConstants[axis]) assumptions.assumeValueOf(size.specConstants[axis], size.axes[axis]);
+  }
+  return assumptions;
 }
 
 bool Kernel::isInOuterContinue(const Block* block) const {
   const Block* loop = flow->enclosingLoop(block);
   return loop && (flow->isInContinueConstruct(loop) || flow->position(block) >= flow->position(loop->continueTarget()));
-}
-
-bool Kernel::holdsAny(const std::vector<Time>& times, Interval interval) {
-  const auto first = std::lower_bound(times.begin(), times.end(), interval.first);
-  return first != times.end() && *first <= interval.last;
 }
 
 }  // namespace spvopt::tiling

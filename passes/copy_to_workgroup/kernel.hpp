@@ -2,8 +2,7 @@
 
 #include "analysis/memory_order.hpp"
 #include "analysis/uniformity.hpp"
-#include "analysis/value_ranges.hpp"
-#include "edit/rematerialization.hpp"
+#include "edit/assumptions.hpp"
 #include "passes/copy_to_workgroup/buffer_access.hpp"
 
 namespace spvopt::tiling {
@@ -17,6 +16,11 @@ struct CopyScope {
   Interval interval;
   /// The loop header, or null for a straight run of code.
   Block* loop = nullptr;
+  /// The barrier or the terminator that a straight run stops at.
+  Instruction* last = nullptr;
+
+  /// Returns the first instruction after the scope that has the same construct around it as `level`.
+  Instruction* endAtLevelOf(const ControlFlow& flow, const Block* level) const;
 };
 
 /// What is known of a compute entry point before anything in it changes.
@@ -25,24 +29,12 @@ class Kernel {
   Kernel(Function& entryPoint, WorkgroupSize workgroupSize, bool assumeAliasing, std::vector<BufferAccess> found);
 
   std::span<const BufferAccess> accessesIn(Interval interval) const;
-  bool isIn(const CopyScope& scope, const Instruction* value) const {
-    return scope.interval.contains(order.timeOf(value));
-  }
-  /// Plans how all invocations get `values` at the start of `scope`. Returns nullopt unless each is fixed: the same
-  /// for all invocations throughout the scope.
-  std::optional<Rematerialization> rematerialize(const CopyScope& scope, std::span<Instruction* const> values) const;
-  bool isFixed(const CopyScope& scope, Instruction* value) const {
-    return rematerialize(scope, {&value, 1}).has_value();
-  }
+  /// Starts a test that stands before `position`, and has the same outcome in all invocations. It assumes the default
+  /// of a workgroup size that can be specialized.
+  Assumptions assumptionsBefore(const Instruction* position);
+  Assumptions assumptionsBefore(const CopyScope& scope) { return assumptionsBefore(scope.first); }
   /// Whether `block` lies in a continue construct of a loop around it. A loop header's own loop does not count.
   bool isInOuterContinue(const Block* block) const;
-
-  bool hasDivergentBranch(Interval interval) const { return holdsAny(divergentBranches_, interval); }
-  bool hasReturn(Interval interval) const { return holdsAny(returns_, interval); }
-  /// Whether `interval` holds a convergent operation other than a barrier, such as a subgroup operation or a call.
-  bool hasGroupOperation(Interval interval) const { return holdsAny(groupOperations_, interval); }
-  /// Whether the kernel has a barrier, or a call that may hold one, which not all invocations are known to reach.
-  bool hasDivergentBarrier() const { return hasDivergentBarrier_; }
   /// Whether all values of the kernel can pass through phis, or be computed again.
   bool canBeRestructured() const { return canBeRestructured_; }
 
@@ -53,6 +45,7 @@ class Kernel {
   const MemoryOrder order;
   /// In structured order.
   const std::vector<BufferAccess> accesses;
+  const std::vector<Instruction*> stagingLoads;
   /// The loads from buffers that the entry point never writes.
   InstructionSet stableLoads;
   const Uniformity uniformity;
@@ -60,15 +53,9 @@ class Kernel {
   ValueRanges ranges{function, affine};
 
  private:
-  static bool holdsAny(const std::vector<Time>& times, Interval interval);
   const InstructionSet& findStableLoads();
-  void survey(const Instruction& instruction);
   bool canGetOperands(const Instruction& user, Time lastCut) const;
 
-  std::vector<Time> divergentBranches_;
-  std::vector<Time> returns_;
-  std::vector<Time> groupOperations_;
-  bool hasDivergentBarrier_ = false;
   bool canBeRestructured_ = true;
 };
 

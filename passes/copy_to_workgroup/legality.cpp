@@ -2,11 +2,9 @@
 
 #include <algorithm>
 
+#include "analysis/staging_loads.hpp"
 #include "analysis/target.hpp"
-#include "edit/logical_copy.hpp"
-#include "edit/loop_edit.hpp"
 #include "ir/effects.hpp"
-#include "passes/copy_to_workgroup/probe.hpp"
 
 namespace spvopt::tiling {
 namespace {
@@ -49,14 +47,16 @@ const char* whyNotCopy(const Kernel& kernel, const CopyScope& scope, const Buffe
   // The Vulkan memory model says Coherent with this operand.
   const bool isShared = hasBit(instruction.optionalMask(access.isStore() ? 2 : 1), MemoryAccess::NonPrivatePointer);
   if (isShared || isVolatileAccess(instruction)) return "it is volatile or coherent";
-  if (!access.element->isPlainData()) return "workgroup memory cannot hold its type";
+  if (!access.tileElement()->isPlainData())
+    return "workgroup memory cannot hold its type, and it is not just converted to 32 bits";
   // A tile may reach further than the accesses do, and the host may bind less of a block than it declares.
   if (!access.isPhysical() && std::ranges::count(access.levels, Level::RuntimeArray, &Level::kind) == 0) {
     return "it is not in a run-time array, whose length would tell how much of the buffer is bound";
   }
-  for (const Block* loop : loopsInTheWay(*kernel.flow, instruction.block())) {
-    if (!canAbsorbContinueConstruct(*kernel.flow, loop)) return "it is accessed in the step of a loop";
-  }
+  const bool isStaged = std::ranges::any_of(kernel.stagingLoads, [&](const Instruction* load) {
+    return readSameBuffer(instruction, *load) && !scope.interval.contains(kernel.order.timeOf(load));
+  });
+  if (isStaged) return "the kernel already copies it to workgroup memory elsewhere";
   if (access.isStore() && (!scope.loop || kernel.flow->enclosingLoop(scope.loop))) {
     return "it is written, and only an outermost loop is copied back";
   }
@@ -78,7 +78,6 @@ const char* whyNotCopyIn(const Kernel& kernel, const CopyScope& scope, const Til
 const char* whyNotCopyBack(const Kernel& kernel, const CopyScope& scope, const TileContents& contents) {
   const BufferAccess& model = contents.model();
   if (model.isPhysical()) return "it is written through a physical pointer";
-  if (!kernel.flow->isReachable(scope.loop->merge())) return "it is written in a loop that only ends by returning";
   // Another invocation makes the store, later, and nothing orders that with other accesses.
   const Interval unordered{kernel.order.withUnorderedPast(scope.first, scope.interval).first};
   if (kernel.order.countAccesses(model.root, unordered) != contents.members.size()) {
@@ -87,17 +86,6 @@ const char* whyNotCopyBack(const Kernel& kernel, const CopyScope& scope, const T
   if (!contents.region.isInjective()) return "it is written, and its rows may overlap";
   if (!isOwnedByWorkgroup(contents.region)) return "other workgroups may be writing it";
   return suitsRegisters(contents) ? "registers would serve it better" : nullptr;
-}
-
-const char* whyNotLockstep(const Kernel& kernel, const CopyScope& scope) {
-  Interval nest = scope.interval;
-  for (const Block* loop = kernel.flow->enclosingLoop(scope.first->block()); loop;
-       loop = kernel.flow->enclosingLoop(loop)) {
-    nest = kernel.order.intervalOf(loop);
-  }
-  if (kernel.hasGroupOperation(nest)) return "its subgroup operations or calls could see other invocations";
-  if (kernel.hasDivergentBarrier()) return "a barrier or a call stands where not all invocations may arrive";
-  return nullptr;
 }
 
 }  // namespace spvopt::tiling

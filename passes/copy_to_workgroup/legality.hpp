@@ -15,7 +15,4 @@ const char* whyNotCopyIn(const Kernel& kernel, const CopyScope& scope, const Til
 /// Returns why a region that the scope writes cannot be copied back.
 const char* whyNotCopyBack(const Kernel& kernel, const CopyScope& scope, const TileContents& contents);
 
-/// Returns why the invocations cannot be made to pass through the scope together.
-const char* whyNotLockstep(const Kernel& kernel, const CopyScope& scope);
-
 }  // namespace spvopt::tiling

@@ -8,6 +8,9 @@ namespace {
 
 /// A nest with more levels of loops is only tried further in, so no access is looked at more often than this.
 constexpr std::uint32_t kMaxLevels = 6;
+/// Planning the test of a scope, and rewriting it, take time in the whole kernel. So only this many scopes get that
+/// far.
+constexpr std::uint32_t kMaxAttempts = 32;
 
 class Planner {
  public:
@@ -65,10 +68,16 @@ class Planner {
   }
 
   bool planLoop(Block* header) {
-    // A loop with barriers stages its data by hand already.
-    if (contents_[header].hasBarrier && !context_.options.workgroupCopy.reuseAloneDecides) return false;
+    const CopyScope scope{header->front(), kernel_.order.intervalOf(header), header};
+    if (kernel_.accessesIn(scope.interval).empty()) return false;
+    if (contents_[header].hasBarrier && !context_.options.workgroupCopy.reuseAloneDecides) {
+      leaveRemarks(scope,
+                   {.reason = "it has barriers, and so stages its data already; --workgroup-min-reuse overrules that"},
+                   false);
+      return false;
+    }
     const std::uint32_t levels = contents_[header].loopLevels;
-    return levels <= kMaxLevels && plan({header->front(), kernel_.order.intervalOf(header), header}, levels > 1);
+    return levels <= kMaxLevels && plan(scope, levels > 1);
   }
 
   /// Plans the code from `block` up to the next loop or join, in pieces between barriers. Returns where that is.
@@ -77,14 +86,14 @@ class Planner {
     while (true) {
       for (Instruction* instruction : block->instructions()) {
         if (!instruction->is(Op::ControlBarrier)) continue;
-        planRun(first, kernel_.order.timeOf(instruction));
+        planRun(first, instruction);
         first = instruction->next();
       }
       const bool skipsConstruct = block->merge() && contents_[block].isStraight();
       const std::uint32_t end = skipsConstruct ? flow_.position(block->merge()) : flow_.position(block) + 1;
       Block* next = end < flow_.layout().size() ? flow_.layout()[end] : nullptr;
       if (!next || !continuesRun(next, block, skipsConstruct)) {
-        planRun(first, kernel_.order.timeOf(flow_.layout()[end - 1]->terminator()));
+        planRun(first, flow_.layout()[end - 1]->terminator());
         return end;
       }
       block = next;
@@ -98,25 +107,31 @@ class Planner {
                           flow_.enclosingHeader(next) == flow_.enclosingHeader(previous));
   }
 
-  void planRun(Instruction* first, Time last) {
-    const CopyScope scope{first, {kernel_.order.timeOf(first), last}};
+  void planRun(Instruction* first, Instruction* last) {
+    const CopyScope scope{first, {kernel_.order.timeOf(first), kernel_.order.timeOf(last)}, nullptr, last};
     const std::size_t fewest = std::max(context_.options.workgroupCopy.minReuse, 1U);
     if (kernel_.accessesIn(scope.interval).size() >= fewest) plan(scope, false);
   }
 
   bool plan(const CopyScope& scope, bool hasInnerLoops) {
-    Verdict verdict = planScope(kernel_, scope, hasInnerLoops, budget_, context_.options.workgroupCopy, engine_);
-    if (context_.options.wantRemarks) leaveRemarks(scope, verdict, hasInnerLoops);
+    if (attempts_ == kMaxAttempts) return false;
+    const std::uint64_t growthLeft = context_.growthLeft(kernel_.function.module());
+    Verdict verdict = planScope({kernel_, context_.options.workgroupCopy, engine_, plans_, budget_, growthLeft}, scope,
+                                hasInnerLoops);
+    if (verdict.hasPlannedTest) ++attempts_;
+    leaveRemarks(scope, verdict, hasInnerLoops);
     if (!verdict.plan) {
       if (verdict.bytesNeeded) shortages_.push_back({scope, *verdict.bytesNeeded});
       return false;
     }
     budget_.add(*verdict.plan);
+    context_.grow(verdict.plan->growth);
     plans_.push_back(std::move(*verdict.plan));
     return true;
   }
 
   void leaveRemarks(const CopyScope& scope, const Verdict& verdict, bool hasInnerLoops) {
+    if (!context_.options.wantRemarks) return;
     const std::string place = describeScope(kernel_, scope);
     std::set<std::pair<std::uint32_t, std::string_view>> said;
     for (const auto& [access, reason] : verdict.refusals) {
@@ -163,6 +178,7 @@ class Planner {
   PassContext& context_;
   BlockMap<Contents> contents_;
   std::vector<ScopePlan> plans_;
+  std::uint32_t attempts_ = 0;
   /// The scopes that only lacked room.
   std::vector<Shortage> shortages_;
 };
@@ -174,8 +190,10 @@ std::vector<ScopePlan> planKernel(Kernel& kernel, Budget& budget, const Promotio
 }
 
 const Instruction& subjectOf(const Kernel& kernel, const CopyScope& scope) {
-  const Instruction* test = scope.loop ? scope.loop->terminator() : nullptr;
-  return test && test->location() != LocationId::None ? *test : *kernel.accessesIn(scope.interval)[0].instruction;
+  const Instruction& access = *kernel.accessesIn(scope.interval)[0].instruction;
+  const bool locatesLoop =
+      scope.loop && (scope.loop->terminator()->location() != LocationId::None || access.location() == LocationId::None);
+  return locatesLoop ? *scope.loop : access;
 }
 
 std::string describeScope(const Kernel& kernel, const CopyScope& scope) {

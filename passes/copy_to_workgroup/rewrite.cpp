@@ -1,212 +1,272 @@
-// At each copy point:
+// Each copy takes this form:
 //
-//   probe              would this invocation touch the region?
-//   barrier            with the vote on that, if one is needed; the readers of the last tile are done
-//   if (wanted) copy
-//   barrier            the tile is complete
+//   load       all elements of all tiles
+//   barrier    the readers of the last tiles are done
+//   store
+//   barrier    the tiles are complete
 
 #include "passes/copy_to_workgroup/rewrite.hpp"
 
 #include <algorithm>
 
+#include "edit/branch_folding.hpp"
+#include "edit/break_chain.hpp"
 #include "edit/cfg_edit.hpp"
-#include "edit/ssa_repair.hpp"
+#include "edit/hoisting.hpp"
+#include "edit/interface.hpp"
 #include "edit/structured.hpp"
+#include "edit/versioning.hpp"
 #include "ir/constants.hpp"
 #include "ir/types.hpp"
-#include "passes/copy_to_workgroup/copy_points.hpp"
-#include "passes/copy_to_workgroup/lockstep.hpp"
-#include "passes/copy_to_workgroup/probe.hpp"
 
 namespace spvopt::tiling {
 namespace {
 
-bool isPhysical(const PlacedTile* placed) { return placed->tile().contents.model().isPhysical(); }
+using Tiles = std::vector<const StagedTile*>;
+
+Tiles tilesOf(const StagedScope& scope, bool sliding) {
+  Tiles tiles;
+  for (const StagedTile& staged : scope.tiles) {
+    if (staged.tile->slides == sliding) tiles.push_back(&staged);
+  }
+  return tiles;
+}
+
+/// Splits the block before `first`, and returns the branch that now leads to it.
+Instruction* cutBefore(Instruction* first) {
+  const Block* head = first->block();
+  splitBlockBefore(first);
+  return head->terminator();
+}
 
 class Rewriter {
  public:
-  Rewriter(Function& function, WorkgroupCode& code)
-      : function_(function), module_(function.module()), code_(code), addresses_(code), pointAt_(module_) {}
+  Rewriter(Kernel& kernel, WorkgroupCode& code, bool hasDefaultCopies)
+      : kernel_(kernel),
+        function_(kernel.function),
+        module_(function_.module()),
+        code_(code),
+        forms_(function_, kernel.affine),
+        hasDefaultCopies_(hasDefaultCopies) {}
 
   void run(std::span<const StagedScope> scopes) {
-    code_.openPrologue();
-    placement_ = insertCopyPoints(function_, scopes, addresses_);
     const auto flow = controlFlowOf(function_);
-    computeSlots(*flow);
-    for (CopyPoint& point : placement_.points) addProbes(*flow, point);
-    // Allocations come after the probes, as they may split the blocks that the probes clone.
-    for (const PlacedTile& placed : placement_.tiles) {
-      placed.staged->promotion->placeAllocation(placed.allocation);
-      placed.staged->promotion->placeRelease(placed.release);
+    for (Block* block : flow->blocks()) {
+      if (block->isLoopHeader()) insertPreheader(*flow, block);
     }
-
-    const bool inLockstep = std::ranges::any_of(scopes, [](const StagedScope& s) { return s.plan->needsLockstep; });
-    mayBeInUse_ = flow->enclosingLoop(placement_.points[0].block) != nullptr;
-    for (const SyncPoint& sync : inLockstep ? syncPointsInLockstep() : syncPointsInPlace()) emitSyncPoint(sync);
-    for (const PlacedTile& placed : placement_.tiles) redirect(placed);
-    code_.closePrologue();
-    repairSsa(function_);
+    // Regions come first, so that their clones are untouched. The last plan with a region knows all of it.
+    const Instruction* versioned = nullptr;
+    for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope) {
+      const std::optional<GuardedRegion>& region = scope->plan->region;
+      if (!region || std::exchange(versioned, region->first) == region->first) continue;
+      version(cutBefore(region->first), region->lastScope, region->assumptions.test());
+    }
+    for (const StagedScope& scope : scopes) {
+      mayBeInUse_ =
+          &scope != scopes.data() || controlFlowOf(function_)->enclosingLoop(scope.plan->scope.first->block());
+      scope.plan->strips ? tileStrips(scope) : tileWhole(scope);
+    }
+    foldBranches(function_);
+    repairSsa(function_, redefinitions_);
+    for (const auto& [strips, runsTrip] : peeled_)
+      hoistInvariants(*controlFlowOf(function_), kernel_.aliasing, strips, runsTrip);
   }
 
  private:
-  void computeSlots(const ControlFlow& flow) {
-    std::size_t maxTiles = 0;
-    for (const CopyPoint& point : placement_.points) {
-      pointAt_[point.block] = &point;
-      maxTiles = std::max(maxTiles, point.tiles.size());
-      if (point.tileLoop) addresses_.addCounter(flow, point.tileLoop);
+  /// The first and the last position of the code that runs if a test passes.
+  struct FastVersion {
+    Instruction* start;
+    Instruction* end;
+  };
+
+  /// Versions the code from the plain branch `entry` to the end of `scope`.
+  FastVersion version(Instruction* entry, const CopyScope& scope, const RuntimeTest& test) {
+    const FastVersion fast{splitEdge(entry->block(), entry->blockOperand(0))->terminator(),
+                           cutBefore(scope.endAtLevelOf(*controlFlowOf(function_), entry->block()))};
+    if (test.isTrivial()) {
+      for (const Guard& guard : test.guards) passGuard(guard, guard.branch);
+      return fast;
     }
-    code_.allowVotes(static_cast<std::uint32_t>(maxTiles + 1));
-    for (PlacedTile& placed : placement_.tiles) {
-      addresses_.addCounters(flow, placed.tile().contents);
-      for (const TileContents::Member& member : placed.tile().contents.members) {
-        placed.slots.push_back(addresses_.slotOf(placed.tile(), member));
-      }
-    }
+    Instruction* passes = test.emit(forms_, entry);
+    const auto flow = controlFlowOf(function_);
+    const std::uint32_t first = flow->position(fast.start->block());
+    const Blocks blocks = flow->layout().subspan(first, flow->position(fast.end->block()) + 1 - first);
+    versionBlocks(entry, blocks, passes, redefinitions_);
+    for (const Guard& guard : test.guards) passGuard(guard, guard.branch);
+    return {fast.start, blocks.back()->terminator()};
   }
 
-  void addProbes(const ControlFlow& flow, CopyPoint& point) {
-    if (point.copiesBack) return;
-    for (PlacedTile* placed : point.tiles) {
-      const ProbedCode probed = codeUpTo(flow, point.block, placed->accesses.back()->block());
-      for (const PlacedTile* other : point.tiles) {
-        if (std::ranges::equal(placed->accesses, other->accesses, {}, &Instruction::block, &Instruction::block) &&
-            other->probe) {
-          placed->probe = other->probe;
+  void tileWhole(const StagedScope& staged) {
+    const CopyScope& scope = staged.plan->scope;
+    Instruction* entry =
+        scope.loop ? controlFlowOf(function_)->immediateDominator(scope.loop)->terminator() : cutBefore(scope.first);
+    const FastVersion fast = version(entry, scope, staged.plan->test);
+    if (staged.plan->unrolledTrips > 0) module_.rewrite(scope.loop, Op::Label, {Literal(LoopControl::Unroll)});
+    allocate(staged, fast.start);
+    copyIn(fast.start, tilesOf(staged, false), nullptr);
+    redirect(staged, Cloner(function_), nullptr);
+    copyOutAndRelease(staged, fast.end);
+  }
+
+  void tileStrips(const StagedScope& staged) {
+    const ScopePlan& plan = *staged.plan;
+    StripShape shape = plan.strips.value();
+    Instruction* resume = nullptr;
+    if (plan.delaysReturns) std::tie(shape.isActive, resume) = delayReturns(plan.scope.loop);
+    // The clone takes along the counters that its slots need.
+    for (const StagedTile& tile : staged.tiles) {
+      for (const TileContents::Member& member : tile.tile->contents.members) {
+        for (const AccessRegion::Step& step : member.steps) {
+          if (step.symbol.value) forms_.valueOf(step.symbol);
         }
       }
-      if (!placed->probe) addProbe(point, *placed, probed);
-      if (isPhysical(placed)) addMarking(point, *placed, probed);
     }
+    Cloner cloner(function_);
+    const Strips strips =
+        peelStrips(*controlFlowOf(function_), plan.scope.loop, plan.test, shape, forms_, cloner, redefinitions_);
+    peeled_.emplace_back(strips, !plan.delaysReturns);
+    allocate(staged, strips.before);
+    copyIn(strips.before, tilesOf(staged, false), nullptr);
+    mayBeInUse_ = true;
+    copyIn(strips.start, tilesOf(staged, true), strips.firstTrip);
+    redirect(staged, cloner, strips.trip);
+    copyOutAndRelease(staged, strips.after);
+    if (resume) module_.rewrite(insertIf(resume, Builder(resume).logicalNot(shape.isActive)), Op::Return, {});
   }
 
-  void addProbe(CopyPoint& point, PlacedTile& placed, const ProbedCode& probed) {
-    if (placed.tile().hasCostlyProbe) {
-      placed.known = addLocalVariable(function_, u32Type(module_));
-      Builder(placed.allocation).store(placed.known, u32Constant(module_, kProbeRunning));
+  /// Lets the invocations that return before `loop` come to its preheader instead. Returns whether an invocation would
+  /// have come there, and the preheader's branch.
+  std::pair<Instruction*, Instruction*> delayReturns(Block* loop) {
+    Block* scopeHeader = function_.entry();
+    Block* body = splitBlockBefore(scopeHeader->firstOperation());
+    const auto flow = controlFlowOf(function_);
+    Block* preheader = splitEdge(flow->immediateDominator(loop), loop);
+    const Blocks blocks = flow->layout().first(flow->position(loop));
+    std::vector<Jump> jumps;
+    for (Block* block : blocks) {
+      const bool returns = flow->isReachable(block) && block->terminator()->is(Op::Return);
+      if (returns) replaceWithBranch(block, preheader);
+      if (returns || block == flow->immediateDominator(loop))
+        jumps.push_back({block, {boolConstant(module_, !returns)}});
     }
-    placed.probe = insertProbe(point.before, probed, placed.accesses, placed.known);
+    Instruction* isActive = turnJumpsIntoBreaks(blocks, preheader, jumps).at(0);
+    openBreakScope(scopeHeader, body, preheader);
+    return {isActive, preheader->terminator()};
   }
 
-  /// A buffer that was safe to copy from once stays so for the rest of the scope.
-  void rememberWanted(Instruction* position, const PlacedTile& placed) {
-    if (!placed.known) return;
+  static void allocate(const StagedScope& scope, Instruction* position) {
+    for (const StagedTile& tile : scope.tiles) tile.promotion->placeAllocation(position);
+  }
+
+  void copyOutAndRelease(const StagedScope& scope, Instruction* position) {
+    if (std::ranges::any_of(scope.tiles, &StagedTile::copyOut)) code_.barrier(position);
+    for (const StagedTile& tile : scope.tiles) {
+      if (tile.copyOut) tile.copyOut->placeBefore(position, copyInputs(position, *tile.tile, nullptr));
+    }
+    for (const StagedTile& tile : scope.tiles) tile.promotion->placeRelease(position);
+  }
+
+  void copyIn(Instruction* position, const Tiles& tiles, Instruction* firstTrip) {
+    if (tiles.empty()) return;
+    Block* first = position->block();
+    const std::uint32_t firstIndex = module_.indexBound();
+    Instruction* barrier = mayBeInUse_ ? code_.barrier(position) : nullptr;
+    for (const StagedTile* tile : tiles) {
+      const std::vector<Instruction*> inputs = copyInputs(position, *tile->tile, firstTrip);
+      if (tile->copyIn) tile->copyIn->placeBefore(position, inputs);
+      if (!tile->flags) continue;
+      listInInterfaces(function_, tile->flags);
+      code_.clearFlags(position, tile->flags, inputs[0]);
+    }
+    if (hasDefaultCopies_) sinkStores(first, firstIndex, barrier, position);
+    code_.barrier(position);
+  }
+
+  /// Moves the unconditional stores of a copy behind its last load, so that no load waits for another. If the copy has
+  /// no branches, the barrier before it goes along.
+  static void sinkStores(Block* first, std::uint32_t firstIndex, Instruction* barrier, Instruction* position) {
+    std::vector<Instruction*> stores;
+    if (barrier && first == position->block()) stores.push_back(barrier);
+    for (Block* block = first;; block = block->merge() ? block->merge() : *block->successors()) {
+      for (Instruction* store : block->instructions()) {
+        if (store->is(Op::Store) && store->index() >= firstIndex) stores.push_back(store);
+      }
+      if (block == position->block()) break;
+    }
+    for (Instruction* store : stores) store->moveBefore(position);
+  }
+
+  /// Emits the inputs of StagedTile's copies.
+  std::vector<Instruction*> copyInputs(Instruction* position, const Tile& tile, Instruction* firstTrip) {
+    const TileContents& contents = tile.contents;
+    forms_.rematerialize(position, tile.origin);
     Builder builder(position);
-    builder.store(placed.known, builder.select(placed.isWanted, u32Constant(module_, kProbeHit),
-                                               u32Constant(module_, kProbeRunning)));
-  }
-
-  /// Lets each invocation flag the elements that it is going to read.
-  void addMarking(CopyPoint& point, const PlacedTile& placed, const ProbedCode& probed) {
-    std::vector<Instruction*> values = placed.accesses;
-    values.insert(values.end(), placed.slots.begin(), placed.slots.end());
-    const std::vector<Instruction*> clones = insertDryRun(point.before, probed, values);
-    const std::size_t count = placed.accesses.size();
-    for (std::size_t i = 0; i < count; ++i) code_.setFlag(clones[i], placed.staged->flags, clones[count + i]);
-  }
-
-  std::vector<SyncPoint> syncPointsInPlace() const {
-    std::vector<SyncPoint> syncPoints;
-    syncPoints.reserve(placement_.points.size());
-    for (const CopyPoint& point : placement_.points) syncPoints.push_back({point.block, point.block->terminator()});
-    return syncPoints;
-  }
-
-  std::vector<SyncPoint> syncPointsInLockstep() {
-    std::vector<Block*> blocks;
-    blocks.reserve(placement_.points.size());
-    for (const CopyPoint& point : placement_.points) blocks.push_back(point.block);
-    tidyControlFlow(function_);
-    Lockstep lockstep = runInLockstep(function_, blocks);
-    for (const auto& [header, counter] : lockstep.iterations) addresses_.setIteration(header, counter);
-    return std::move(lockstep.syncPoints);
-  }
-
-  void emitSyncPoint(const SyncPoint& sync) {
-    const CopyPoint* point = sync.copyPoint ? pointAt_[sync.copyPoint] : nullptr;
-    const bool copiesIn = point && !point->copiesBack;
-    const std::span<PlacedTile* const> tiles = point ? std::span(point->tiles) : std::span<PlacedTile* const>();
-    const bool hasVoted = voteIfNeeded(sync, copiesIn ? tiles : tiles.first(0));
-    if (!point) return;
-    const bool mayBeInUse = std::exchange(mayBeInUse_, true);
-    if (!hasVoted && (mayBeInUse || std::ranges::any_of(tiles, isPhysical))) code_.barrier(sync.position);
-    for (const PlacedTile* placed : tiles) {
-      rememberWanted(sync.position, *placed);
-      copy(sync.position, *point, *placed);
+    std::vector<Instruction*> inputs{forms_.emit(builder, code_.localIndex()), forms_.valueOf(contents.model().root)};
+    for (std::size_t level = 0; level < contents.region.origins.size(); ++level) {
+      Sum origin(builder);
+      origin.add(forms_.emit(builder, contents.region.indexAt(level).base));
+      if (tile.slides && !contents.advances[level].isZero()) {
+        origin.add(builder.binary(Op::IMul, firstTrip, forms_.emit(builder, contents.advances[level])));
+      }
+      inputs.push_back(origin.total());
     }
-    if (!copiesIn) return;
-    code_.barrier(sync.position);
-    if (std::ranges::none_of(tiles, isPhysical)) return;
-    for (const PlacedTile* placed : tiles) {
-      if (isPhysical(placed)) code_.clearFlags(sync.position, placed->staged->flags);
-    }
-    code_.barrier(sync.position);
+    for (const AccessRegion::Dimension& dimension : contents.region.dimensions)
+      inputs.push_back(forms_.emit(builder, dimension.stride));
+    return inputs;
   }
 
-  /// Settles which tiles are wanted, and whether the sync point's loop goes on. Returns whether that took a vote.
-  bool voteIfNeeded(const SyncPoint& sync, std::span<PlacedTile* const> tiles) {
-    std::vector<Instruction*> conditions;
-    std::vector<const Instruction*> votedProbes;
-    for (PlacedTile* placed : tiles) {
-      Builder builder(sync.position);
-      Instruction* hits = builder.compare(Op::IEqual, builder.load(placed->probe), u32Constant(module_, kProbeHit));
-      placed->isWanted = sync.isHere ? builder.binary(Op::LogicalAnd, sync.isHere, hits) : hits;
-      if (placed->tile().hasUniformProbe || std::ranges::count(votedProbes, placed->probe) > 0) continue;
-      votedProbes.push_back(placed->probe);
-      conditions.push_back(placed->isWanted);
-    }
-    if (sync.isInLoop) conditions.push_back(sync.isInLoop);
-    if (conditions.empty()) return false;
-
-    const std::vector<Instruction*> outcomes = code_.vote(sync.position, conditions);
-    for (PlacedTile* placed : tiles) {
-      const auto voted = std::ranges::find(votedProbes, placed->probe);
-      if (voted != votedProbes.end()) placed->isWanted = outcomes[voted - votedProbes.begin()];
-    }
-    if (sync.isInLoop) {
-      Instruction* isOver = Builder(sync.position).logicalNot(outcomes.back());
-      replaceWithBranch(insertIf(sync.position, isOver)->block(), sync.loopExit);
-    }
-    return true;
-  }
-
-  void copy(Instruction* position, const CopyPoint& point, const PlacedTile& placed) {
-    const Fragment* fragment = point.copiesBack ? placed.staged->copyOut : placed.staged->copyIn;
-    if (!fragment) return;
-    position = insertIf(position, placed.isWanted);
-    Instruction* firstTrip = nullptr;
-    if (point.tileLoop) {
-      Builder builder(position);
-      firstTrip = builder.binary(Op::IMul, asUnsigned(builder, addresses_.iterationOf(point.tileLoop)),
-                                 u32Constant(module_, point.tripsPerTile));
-    }
-    fragment->placeBefore(position, addresses_.copyInputs(position, placed.tile(), firstTrip));
-  }
-
-  void redirect(const PlacedTile& placed) {
-    for (std::size_t i = 0; i < placed.slots.size(); ++i) {
-      const BufferAccess& access = *placed.tile().contents.members[i].access;
-      Instruction* slot = placed.slots[i]->resolved();
-      if (access.isStore()) code_.setFlag(access.instruction, placed.staged->flags, slot);
-      const std::vector<Operand> path(access.lane ? 1 : 0, access.lane);
-      placed.staged->promotion->redirect(access.instruction, slot, path, code_.memoryOperands());
+  /// Redirects the clones of the scope's accesses. In strips, `trip` stands for the iteration of the scope's loop.
+  void redirect(const StagedScope& scope, const Cloner& cloner, Instruction* trip) {
+    for (const StagedTile& staged : scope.tiles) {
+      for (const TileContents::Member& member : staged.tile->contents.members) {
+        const BufferAccess& access = *member.access;
+        Instruction* instruction = cloner[access.widening ? access.widening : access.instruction];
+        Builder builder(instruction);
+        Instruction* slot = slotOf(builder, *staged.tile, member, [&](const Symbol& symbol) {
+          if (trip && symbol == Symbol::iterationOf(scope.plan->scope.loop)) return trip;
+          return forms_.emit(
+              builder, symbol.value ? Symbol{Symbol::Value, symbol.lane, cloner[forms_.valueOf(symbol)]} : symbol);
+        });
+        if (access.isStore()) code_.setFlag(instruction, staged.flags, slot);
+        const std::vector<Operand> path(access.lane ? 1 : 0, access.lane ? cloner[access.lane] : nullptr);
+        staged.promotion->redirect(instruction, slot, path, code_.memoryOperands());
+      }
     }
   }
 
+  template <class ValueOf>
+  Instruction* slotOf(Builder& builder, const Tile& tile, const TileContents::Member& member, ValueOf valueOf) const {
+    Sum slot(builder);
+    for (const AccessRegion::Step& step : member.steps) {
+      Instruction* value = valueOf(step.symbol);
+      // A device may forgive a stray index into a buffer, but not one into workgroup memory.
+      if (std::ranges::count(member.unboundedDimensions, step.dimension) > 0) {
+        Instruction* last = u32Constant(module_, step.maximum);
+        value = builder.select(builder.compare(Op::ULessThan, value, last), value, last);
+      }
+      slot.add(value, step.factor * tile.pitches[step.dimension]);
+    }
+    slot.add(nullptr, tile.firstSlotOf(member));
+    return slot.total();
+  }
+
+  Kernel& kernel_;
   Function& function_;
   Module& module_;
   WorkgroupCode& code_;
-  Addresses addresses_;
-  CopyPoints placement_;
-  InstructionMap<const CopyPoint*> pointAt_;
-  /// Whether some invocation may still be using a tile when another comes to the next copy point.
+  FormEmitter forms_;
+  bool hasDefaultCopies_;
+  std::vector<Redefinition> redefinitions_;
+  /// The strips, and whether all invocations run their trips.
+  std::vector<std::pair<Strips, bool>> peeled_;
+  /// Whether some invocation may still be using a tile when another comes to the next copy.
   bool mayBeInUse_ = false;
 };
 
 }  // namespace
 
-void rewriteKernel(Function& function, std::span<const StagedScope> scopes, WorkgroupCode& code) {
-  Rewriter(function, code).run(scopes);
+void rewriteKernel(Kernel& kernel, std::span<const StagedScope> scopes, WorkgroupCode& code, bool hasDefaultCopies) {
+  Rewriter(kernel, code, hasDefaultCopies).run(scopes);
 }
 
 }  // namespace spvopt::tiling

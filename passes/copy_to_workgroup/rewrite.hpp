@@ -4,8 +4,7 @@
 
 namespace spvopt::tiling {
 
-/// Splits the loops, places the copies with their barriers, and redirects the accesses. It leaves local variables and
-/// dead code behind.
-void rewriteKernel(Function& function, std::span<const StagedScope> scopes, WorkgroupCode& code);
+/// Versions the scopes, places the copies with their barriers, and redirects the accesses. It leaves dead code behind.
+void rewriteKernel(Kernel& kernel, std::span<const StagedScope> scopes, WorkgroupCode& code, bool hasDefaultCopies);
 
 }  // namespace spvopt::tiling

@@ -4,120 +4,129 @@
 #include <cmath>
 
 #include "analysis/target.hpp"
+#include "edit/versioning.hpp"
+#include "passes/copy_to_workgroup/fast_path.hpp"
 #include "passes/copy_to_workgroup/legality.hpp"
-#include "passes/copy_to_workgroup/probe.hpp"
+#include "passes/copy_to_workgroup/tile_layout.hpp"
 
 namespace spvopt::tiling {
 namespace {
 
-constexpr std::uint32_t kMaxTripsPerTile = 1024;
+/// A loop of run-time length is planned for this many trips. The test then asks for as few as still gain.
+constexpr std::uint32_t kMaxTrips = 1024;
 /// A region is compared with this many earlier ones.
 constexpr std::size_t kMaxUnionsTried = 32;
-constexpr double kMaxSlots = 1 << 26;
-/// A larger tile must save more than a tenth of the loads, as workgroup memory limits how many workgroups run at once.
-constexpr double kNearlyAsGood = 0.9;
+/// A longer strip is left as a loop.
+constexpr std::uint64_t kMaxUnrolledStrip = 1280;
+/// About the instructions that copy one tile.
+constexpr std::uint64_t kCopySize = 50;
 
-void layOut(Tile& tile, const WorkgroupCopyOptions& options) {
-  const std::vector<AccessRegion::Dimension>& dimensions = tile.contents.region.dimensions;
-  tile.pitches.resize(dimensions.size());
-  double pitch = 1;
-  int axes = 0;
-  for (std::size_t i = dimensions.size(); i-- > 0;) {
-    if (dimensions[i].extent() > 1 && ++axes == 2) {
-      pitch = std::ceil(pitch / options.rowAlignment) * options.rowAlignment + options.rowSkew;
-    }
-    tile.pitches[i] = static_cast<std::uint32_t>(std::min(pitch, kMaxSlots));
-    pitch *= static_cast<double>(dimensions[i].extent());
-  }
-  tile.slotCount = static_cast<std::uint32_t>(std::min(pitch, kMaxSlots));
-}
+/// The scalars that a tile's accesses move to and from the buffer, without and with the tile.
+struct Traffic {
+  double loads = 0;
+  double stores = 0;
+  double copied = 0;
+  /// The accesses that one invocation makes.
+  double runs = 0;
 
-/// Whether a longer tile would copy longer runs of neighbouring addresses, and these are still short.
-bool hasShortRows(const Tile& tile, const Block* loop) {
-  const TileContents& contents = tile.contents;
-  const double row =
-      static_cast<double>(contents.region.dimensions.back().extent()) * contents.model().element->scalarCount();
-  return row < target::kCacheLineScalars &&
-         std::ranges::any_of(contents.members[0].steps, [&](const AccessRegion::Step& step) {
-           return step.symbol.value == loop && step.dimension + 1 == contents.region.dimensions.size();
-         });
-}
+  double reuse() const { return (loads + stores) / copied; }
+};
 
-/// Whether the region is one row of a window that `loop` moves along one axis, and a loop around that along another.
-/// Its reuse is about the window's width, and no window is as wide as a loop of unknown length is taken to be long.
-bool isRowOfWindow(const TileContents& contents, const Block* loop) {
-  const std::vector<AccessRegion::Step>& steps = contents.members[0].steps;
-  const auto along = std::ranges::find(
-      steps, loop, [](const AccessRegion::Step& step) -> const Instruction* { return step.symbol.value; });
-  if (along == steps.end() || std::ranges::count(steps, along->dimension, &AccessRegion::Step::dimension) < 2)
-    return false;
-  for (const Symbol& symbol : contents.fixedSymbols()) {
-    for (const AccessRegion::Step& step : steps) {
-      if (symbol.kind != Symbol::Iteration || step.dimension == along->dimension) continue;
-      const AccessRegion::Dimension& across = contents.region.dimensions[step.dimension];
-      const IndexForm move = contents.region.origins[across.level].factorOf(symbol);
-      if (move == across.stride || move == across.stride * -1) return true;
-    }
-  }
-  return false;
+bool isWritten(const Tile& tile) { return tile.contents.isWritten(); }
+
+/// Whether all invocations read the same elements, so that the whole workgroup shares each.
+bool isShared(const Tile& tile) {
+  return std::ranges::all_of(tile.contents.members[0].steps,
+                             [](const AccessRegion::Step& step) { return step.symbol.kind == Symbol::Iteration; }) &&
+         !tile.contents.model().isPhysical();
 }
 
 class ScopePlanner {
  public:
-  ScopePlanner(Kernel& kernel, const CopyScope& scope, const Budget& budget, const WorkgroupCopyOptions& options)
-      : kernel_(kernel),
+  ScopePlanner(const ScopeRequest& request, const CopyScope& scope)
+      : request_(request),
+        kernel_(request.kernel),
+        options_(request.options),
         scope_(scope),
-        budget_(budget),
-        options_(options),
-        refused_(kernel.function.module()),
-        writtenRoots_(kernel.function.module()) {}
+        refused_(kernel_.function.module()),
+        writtenRoots_(kernel_.function.module()) {}
 
-  Verdict run(bool hasInnerLoops, const PromotionEngine& engine) && {
-    for (const BufferAccess& access : kernel_.accessesIn(scope_.interval)) addAccess(access, engine);
-    if (!hasLoads_ && writtenRoots_.size() == 0) return {};
-    // Probes cost the most to check, so only those of the chosen plan are; if one fails, the choice is made again.
+  Verdict run(bool hasInnerLoops) && {
+    const Assumptions assumptions = kernel_.assumptionsBefore(scope_);
+    for (const BufferAccess& access : kernel_.accessesIn(scope_.interval)) addAccess(access, assumptions);
+    if (!hasCandidate_) return std::move(verdict_);
+    hasRemovableExits_ = scope_.loop && findRemovableExits(kernel_, scope_);
+    // The test costs the most to plan, so only the chosen plan gets one. If a tile then fails, the choice is made
+    // again.
     constexpr int kMaxRounds = 4;
-    for (int round = 0; round < kMaxRounds && !verdict_.plan; ++round) {
+    for (int round = 0; round < kMaxRounds; ++round) {
       std::optional<ScopePlan> best = choose();
       if (!best) break;
-      if (best->tripsPerTile == 1 && hasInnerLoops) {
-        verdict_.reason = "it already steps by tiles";
-        return std::move(verdict_);
+      if (best->strips && best->strips->trips == 1 && hasInnerLoops) return refuseScope("it already steps by tiles");
+      if (!kernel_.canBeRestructured()) return refuseScope("the function has values that cannot pass through a phi");
+      settleTrips(*best);
+      verdict_.hasPlannedTest = true;
+      const std::vector<Obstacle> obstacles = planFastPath(kernel_, *best, request_.earlier);
+      if (obstacles.empty()) return accept(std::move(*best));
+      for (const auto& [tile, reason] : obstacles) {
+        if (!tile) return refuseScope(reason);
+        for (const TileContents::Member& member : tile->contents.members) refuse(*member.access, reason);
       }
-      if (complete(*best)) verdict_.plan = std::move(best);
-      forgetObstacles();
+      shortfall_ = {};
     }
-    if (!verdict_.plan) explain();
+    explain();
     return std::move(verdict_);
   }
 
  private:
-  double invocations() const { return kernel_.size.invocations(); }
+  /// What kept the plans that were tried from being taken.
+  struct Shortfall {
+    std::optional<std::uint64_t> bytes;
+    const char* obstacle = nullptr;
+    double bestReuse = 1;
+  };
 
-  /// A plan was chosen, so neither capacity nor reuse stood in the way.
-  void forgetObstacles() {
-    verdict_.bytesNeeded.reset();
-    obstacle_ = nullptr;
-    bestReuse_ = 1;
+  double invocations() const { return kernel_.size.invocations(); }
+  double trips() const { return constantTrips_ > 0 ? constantTrips_ : kMaxTrips; }
+
+  Verdict refuseScope(const char* reason) {
+    verdict_.reason = reason;
+    return std::move(verdict_);
   }
 
-  void addAccess(const BufferAccess& access, const PromotionEngine& engine) {
-    accesses_.push_back(analyzeAccess(kernel_, scope_, access));
-    const ScopedAccess& scoped = accesses_.back();
-    if (scoped.lastIteration) trips_ = std::max(trips_, *scoped.lastIteration + 1.0);
-    hasLoads_ |= !access.isStore();
-    if (access.isStore() && scoped.runs > 1) writtenRoots_.insert(access.root);
-    if (!engine.isChosen(*access.root)) {
-      refused_.insert(access.instruction);
+  Verdict accept(ScopePlan plan) {
+    const std::uint64_t copies = plan.unrolledTrips + (plan.strips || !plan.test.isTrivial() ? 1 : 0);
+    plan.growth += kCopySize * plan.tiles.size() + copies * size();
+    if (plan.growth > request_.growthLeft) return refuseScope("the module has used up its budget for growth");
+    verdict_.plan = std::move(plan);
+    return std::move(verdict_);
+  }
+
+  std::uint64_t size() const {
+    return scope_.loop ? instructionCount(kernel_.flow->construct(scope_.loop))
+                       : scope_.interval.last - scope_.interval.first;
+  }
+
+  void addAccess(const BufferAccess& access, Assumptions assumptions) {
+    const ScopedAccess& scoped = accesses_.emplace_back(analyzeAccess(kernel_, scope_, access, assumptions, true));
+    if (scoped.lastIteration) constantTrips_ = std::max(constantTrips_, *scoped.lastIteration + 1);
+    if (access.isStore() && scoped.runs.perTrip > 0) writtenRoots_.insert(access.root);
+    const Instruction& instruction = *access.instruction;
+    if (!request_.engine.isChosen(*access.root)) {
+      refused_.insert(&instruction);
       return;
     }
-    if (!access.isStore()) loads_ += invocations() * scoped.runs * access.scalarCount();
-    if (const char* reason = whyNotCopy(kernel_, scope_, access)) return refuse(access, reason);
-    if (!kernel_.isFixed(scope_, access.root)) refuse(access, "its pointer is not the same for all invocations");
-    const Instruction& instruction = *access.instruction;
     if (!options_.reuseAloneDecides && kernel_.uniformity.isUniformAt(instruction.operand(0), instruction.block())) {
-      refuse(access, "all invocations read the same address, which a scalar load or a broadcast serves already");
+      return refuse(access, "all invocations read the same address, which a scalar load or a broadcast serves already");
     }
+    if (!access.isStore()) {
+      loads_.once += invocations() * scoped.runs.once * access.scalarCount();
+      loads_.perTrip += invocations() * scoped.runs.perTrip * access.scalarCount();
+    }
+    if (const char* reason = whyNotCopy(kernel_, scope_, access)) return refuse(access, reason);
+    if (!assumptions.isInvariant({Symbol::Value, 0, access.root}))
+      return refuse(access, "its pointer is not the same for all invocations");
+    hasCandidate_ |= !access.isStore() || scoped.runs.perTrip > 0;
   }
 
   void refuse(const BufferAccess& access, const char* reason) {
@@ -129,119 +138,167 @@ class ScopePlanner {
     if (!access.isStore()) verdict_.refusals.emplace_back(&access, reason);
   }
 
+  /// Takes the smallest plan that is large enough, since long strips leave a long remainder and need more memory.
+  /// One copy for the whole scope wins if it is small, or saves far more.
   std::optional<ScopePlan> choose() {
-    std::vector<ScopePlan> candidates;
     std::optional<ScopePlan> whole = tryTiles(0);
-    if (whole && bytesOf(*whole) <= target::kSmallTileBytes && servesAllLoads(*whole)) return whole;
-    const double loopTrips = trips_ > 0 ? trips_ : kAssumedTrips + 1;
-    for (std::uint32_t trips = 1; scope_.loop && trips < loopTrips && trips <= kMaxTripsPerTile; trips *= 2) {
-      if (std::optional<ScopePlan> split = tryTiles(trips)) candidates.push_back(std::move(*split));
+    if (whole && bytesOf(*whole) <= target::kSmallTileBytes && servesMostLoads(*whole)) return whole;
+    std::optional<ScopePlan> largest;
+    for (std::uint32_t length = 1; scope_.loop && length < trips() && length <= kMaxTrips; length *= 2) {
+      std::optional<ScopePlan> split = tryTiles(length);
+      if (split && isLargeEnough(*split)) return whole && whole->reuse > 2 * split->reuse ? whole : split;
+      if (split) largest = std::move(split);
     }
-    if (whole) candidates.push_back(std::move(*whole));
-    if (candidates.empty()) return std::nullopt;
-
-    const double bestReuse = std::ranges::max_element(candidates, {}, &ScopePlan::reuse)->reuse;
-    std::erase_if(candidates, [&](const ScopePlan& plan) { return plan.reuse < kNearlyAsGood * bestReuse; });
-    const auto first = std::ranges::find_if(candidates, [&](const ScopePlan& plan) { return isLargeEnough(plan); });
-    return std::move(first != candidates.end() ? *first : candidates.back());
+    return whole ? whole : largest;
   }
 
-  bool servesAllLoads(const ScopePlan& plan) const {
+  bool servesMostLoads(const ScopePlan& plan) const {
+    constexpr double kMost = 0.9;
     double served = 0;
-    for (const Tile& tile : plan.tiles) served += trafficOf(tile, plan).loads;
-    return served >= kNearlyAsGood * loads_;
+    for (const Tile& tile : plan.tiles) served += trafficOf(tile, plan, trips()).loads;
+    return served >= kMost * loads_.in(trips());
   }
 
-  std::uint64_t bytesOf(ScopePlan& plan) const { return Budget(kernel_.function.module(), 0).usedWith(plan); }
+  std::uint64_t bytesOf(ScopePlan& plan) const { return Budget(kernel_.function.module()).usedWith(plan); }
 
+  /// Whether each invocation copies an element of each tile, the copies use whole cache lines, a strip repays its
+  /// copy twice, and little of a constant count is left over.
   bool isLargeEnough(const ScopePlan& plan) const {
-    double accesses = 0;
+    const std::uint32_t length = plan.strips->trips;
+    double scalars = 0;
     for (const Tile& tile : plan.tiles) {
-      if (!tile.slides) continue;
-      if (tile.contents.region.elementCount() < invocations() || hasShortRows(tile, scope_.loop)) return false;
-      accesses += runsOf(tile) / copiesOf(tile, plan);
+      const AccessRegion& region = tile.contents.region;
+      const double row =
+          static_cast<double>(region.dimensions.back().extent()) * tile.contents.model().element->scalarCount();
+      const bool hasShortRows = row < target::kCacheLineScalars && runsAlongRows(tile, scope_.loop);
+      if (tile.slides && (region.elementCount() < invocations() || hasShortRows)) return false;
+      if (tile.slides) scalars += trafficOf(tile, plan, length).loads / invocations();
     }
-    return plan.tripsPerTile == 0 || accesses >= target::kAccessesPerBarrierPair;
+    return scalars >= 2 * target::kAccessesToRepayCopy && 8 * (constantTrips_ % length) <= constantTrips_;
   }
 
-  static double runsOf(const Tile& tile) {
-    double runs = 0;
-    for (const TileContents::Member& member : tile.contents.members) runs += member.runs;
-    return runs;
-  }
-
-  double copiesOf(const Tile& tile, const ScopePlan& plan) const {
-    return tile.slides ? std::ceil((trips_ > 0 ? trips_ : kAssumedTrips) / plan.tripsPerTile) : 1;
-  }
-
-  /// The scalars that a tile's accesses move to and from the buffer, without and with the tile.
-  struct Traffic {
-    double loads = 0;
-    double stores = 0;
-    double copied = 0;
-
-    double reuse() const { return (loads + stores) / copied; }
-  };
-
-  Traffic trafficOf(const Tile& tile, const ScopePlan& plan) const {
+  Traffic trafficOf(const Tile& tile, const ScopePlan& plan, double trips) const {
     const TileContents& contents = tile.contents;
     Traffic traffic;
     for (const TileContents::Member& member : contents.members) {
+      const double runs = member.scoped->runs.in(trips);
       (member.access->isStore() ? traffic.stores : traffic.loads) +=
-          invocations() * member.runs * member.access->scalarCount();
+          invocations() * runs * member.access->scalarCount();
+      traffic.runs += runs;
     }
+    const double copies = tile.slides ? std::ceil(trips / plan.strips->trips) : 1;
     const int directions = static_cast<int>(contents.isRead()) + static_cast<int>(contents.isWritten());
-    traffic.copied =
-        copiesOf(tile, plan) * directions * contents.region.elementCount() * contents.model().element->scalarCount();
+    traffic.copied = copies * directions * contents.region.elementCount() * contents.model().element->scalarCount();
     return traffic;
   }
 
-  /// Sets the plan's reuse, and says whether that is enough.
-  bool pays(ScopePlan& plan) {
-    double before = loads_;
-    double after = loads_;
-    double varyingRuns = 0;
+  /// Returns how many times the scope's buffer traffic falls in this many trips, and the accesses that tiles serve.
+  std::pair<double, double> gainOf(const ScopePlan& plan, double trips) const {
+    double before = loads_.in(trips);
+    double after = before;
+    double runs = 0;
     for (const Tile& tile : plan.tiles) {
-      const Traffic traffic = trafficOf(tile, plan);
+      const Traffic traffic = trafficOf(tile, plan, trips);
       before += traffic.stores;
       after += traffic.copied - traffic.loads;
-      if (!tile.contents.members[0].steps.empty() || tile.slides) varyingRuns += runsOf(tile);
+      // One element that all invocations share is a broadcast, which no copy improves on.
+      if (!tile.contents.members[0].steps.empty() || tile.slides) runs += traffic.runs;
     }
-    // One load that all invocations share is a broadcast, which no copy improves on.
-    plan.reuse = varyingRuns < std::max(options_.minReuse, 1U) ? 1 : before / after;
-    bestReuse_ = std::max(bestReuse_, plan.reuse);
-    return varyingRuns > 0 && plan.reuse >= options_.minReuse;
+    return {runs < std::max(options_.minReuse, 1U) ? 1 : before / after, runs};
   }
 
-  std::optional<ScopePlan> tryTiles(std::uint32_t trips) {
-    ScopePlan plan{scope_, {}, trips};
-    for (TileContents& contents : groupAccesses(trips)) addTile(plan, std::move(contents));
+  bool pays(const ScopePlan& plan, double trips) const {
+    const auto [reuse, runs] = gainOf(plan, trips);
+    return reuse >= options_.minReuse && runs >= (options_.reuseAloneDecides ? 1 : target::kAccessesToRepayCopy);
+  }
+
+  std::optional<ScopePlan> tryTiles(std::uint32_t length) {
+    ScopePlan plan{scope_};
+    if (length > 0) plan.strips = StripShape{length};
+    for (TileContents& contents : groupAccesses(length)) addTile(plan, std::move(contents));
     std::ranges::stable_sort(plan.tiles, std::ranges::greater(),
-                             [&](const Tile& tile) { return trafficOf(tile, plan).reuse(); });
+                             [&](const Tile& tile) { return trafficOf(tile, plan, trips()).reuse(); });
     if (plan.tiles.size() > kMaxTiles) plan.tiles.resize(kMaxTiles);
-    for (; trips == 0 || std::ranges::any_of(plan.tiles, &Tile::slides); plan.tiles.pop_back()) {
-      if (!pays(plan) || !canSynchronize(plan)) break;
-      const std::uint64_t bytes = budget_.usedWith(plan);
-      if (bytes <= budget_.available()) return plan;
-      verdict_.bytesNeeded = std::min(bytes, verdict_.bytesNeeded.value_or(bytes));
+    for (; length == 0 ? !plan.tiles.empty() : std::ranges::any_of(plan.tiles, &Tile::slides); plan.tiles.pop_back()) {
+      plan.reuse = gainOf(plan, trips()).first;
+      shortfall_.bestReuse = std::max(shortfall_.bestReuse, plan.reuse);
+      if (plan.reuse < options_.minReuse) break;
+      const char* obstacle = whyNotWorthTrying(plan);
+      if (!obstacle && fits(plan)) return plan;
+      if (obstacle) shortfall_.obstacle = obstacle;
     }
     return std::nullopt;
   }
 
-  std::vector<TileContents> groupAccesses(std::uint32_t trips) {
+  const char* whyNotWorthTrying(const ScopePlan& plan) const {
+    // Only one copy before the loop can do without the count, and nothing then says that it is repaid.
+    const bool needsCount = plan.strips || !options_.reuseAloneDecides || std::ranges::any_of(plan.tiles, isWritten);
+    if (scope_.loop && needsCount && !hasRemovableExits_) {
+      return "the invocations may leave it apart; each exit must compare ids or counters with a uniform limit";
+    }
+    const double tripsPerCopy = plan.strips ? plan.strips->trips : trips();
+    const bool isRepaid =
+        options_.reuseAloneDecides || gainOf(plan, tripsPerCopy).second >= target::kAccessesToRepayCopy;
+    return isRepaid && pays(plan, trips())
+               ? nullptr
+               : "too few reads would repay each copy and its barriers; --workgroup-min-reuse overrules that";
+  }
+
+  /// Lays the tiles out, with skewed rows if there is room for those.
+  bool fits(ScopePlan& plan) {
+    const Budget& budget = request_.budget;
+    std::uint64_t bytes = 0;
+    for (const bool avoidsConflicts : {true, false}) {
+      for (Tile& tile : plan.tiles) layOut(tile, kernel_, options_, avoidsConflicts);
+      bytes = budget.usedWith(plan);
+      if (bytes <= budget.available() && (options_.reuseAloneDecides || budget.keepsOccupancy(bytes, kernel_.size)))
+        return true;
+    }
+    if (bytes > budget.available()) {
+      shortfall_.bytes = std::min(bytes, shortfall_.bytes.value_or(bytes));
+    } else {
+      shortfall_.obstacle =
+          "its tiles would leave room for too few workgroups; a larger workgroup, or --workgroup-min-reuse, lifts that";
+      isLimitedByOccupancy_ = true;
+    }
+    return false;
+  }
+
+  void settleTrips(ScopePlan& plan) const {
+    // The remainder and the edge workgroups of a shared tile would load more than all the copies do.
+    // Nor may a remainder touch what other invocations are copying back.
+    const bool takesRemainder =
+        plan.strips && ((options_.reuseAloneDecides && std::ranges::all_of(plan.tiles, isShared)) ||
+                        std::ranges::any_of(plan.tiles, isWritten));
+    const std::uint32_t fewest = plan.strips && !takesRemainder ? plan.strips->trips : 1;
+    plan.leastTrips = constantTrips_ > 0 ? fewest : kMaxTrips;
+    while (plan.leastTrips > fewest && pays(plan, plan.leastTrips / 2.0)) plan.leastTrips /= 2;
+    if (!scope_.loop) return;
+    // Unrolled trips have constant offsets in the tiles, and a driver joins their loads.
+    const std::uint32_t length = plan.strips ? plan.strips->trips : constantTrips_;
+    const bool gains = plan.strips ? !takesRemainder : std::ranges::any_of(plan.tiles, [&](const Tile& tile) {
+      return runsAlongRows(tile, scope_.loop);
+    });
+    if (gains && length * size() <= kMaxUnrolledStrip && !hasBit(scope_.loop->control(), LoopControl::DontUnroll))
+      plan.unrolledTrips = length;
+    if (plan.strips) plan.strips = StripShape{length, plan.unrolledTrips > 0, takesRemainder};
+  }
+
+  std::vector<TileContents> groupAccesses(std::uint32_t length) {
     std::vector<TileContents> groups;
     for (const ScopedAccess& scoped : accesses_) {
       const BufferAccess& access = *scoped.access;
       if (refused_.contains(access.instruction)) continue;
-      std::optional<TileContents> contents = contentsFor(scoped, scope_.loop, trips);
+      std::optional<TileContents> contents = contentsFor(scoped, scope_.loop, length);
       if (!contents) {
-        if (trips == (scope_.loop ? 1 : 0)) note(access, "its index has no bounds that can be worked out");
+        if (length == (scope_.loop ? 1 : 0))
+          note(access, "its index is not affine in ids and counters with constant bounds");
         continue;
       }
       const auto recent = groups.rbegin() + static_cast<std::ptrdiff_t>(std::min(groups.size(), kMaxUnionsTried));
-      const bool isWritten = writtenRoots_.contains(access.root);
+      const bool atAnyCost = writtenRoots_.contains(access.root);
       if (std::none_of(groups.rbegin(), recent,
-                       [&](TileContents& known) { return unite(known, *contents, isWritten); })) {
+                       [&](TileContents& known) { return unite(known, *contents, atAnyCost); })) {
         groups.push_back(std::move(*contents));
       }
     }
@@ -250,99 +307,49 @@ class ScopePlanner {
 
   void addTile(ScopePlan& plan, TileContents contents) {
     Tile tile{std::move(contents)};
-    tile.slides = plan.tripsPerTile > 0 && tile.contents.movesWithLoop();
-    if (trafficOf(tile, plan).reuse() < std::min(options_.minReuse, 2U)) return;
-    const bool isWritten = tile.contents.isWritten();
-    const char* reason = (isWritten ? whyNotCopyBack : whyNotCopyIn)(kernel_, scope_, tile.contents);
-    if (!reason && isWritten && tile.slides) reason = "it is written, and too large to be copied once";
-    if (!reason && tile.slides && trips_ == 0 && options_.minReuse > 1 && isRowOfWindow(tile.contents, scope_.loop)) {
-      reason = "it is one row of a window whose size is only known at run time";
-    }
-    if (reason) {
-      for (const TileContents::Member& member : tile.contents.members) note(*member.access, reason);
-      return;
-    }
-    layOut(tile, options_);
-    plan.tiles.push_back(std::move(tile));
-  }
-
-  /// Works out what it takes to bring all invocations to the plan's barriers, and says whether that can be done.
-  bool canSynchronize(ScopePlan& plan) {
-    const Uniformity& uniformity = kernel_.uniformity;
-    const Block* start = scope_.first->block();
-    const bool copiesBack = std::ranges::any_of(plan.tiles, [](const Tile& tile) { return tile.contents.isWritten(); });
-    plan.needsLockstep = !uniformity.isEnteredTogether(start) ||
-                         (plan.tripsPerTile > 0 && !uniformity.isUniformBlock(start)) ||
-                         (copiesBack && kernel_.hasReturn(scope_.interval));
-    plan.needsVotes = plan.needsLockstep || kernel_.hasDivergentBranch(scope_.interval);
-    const char* reason = plan.needsLockstep ? whyNotLockstep(kernel_, scope_) : nullptr;
-    if (!kernel_.canBeRestructured()) reason = "the function has values that cannot pass through a phi";
-    if (reason) obstacle_ = reason;
-    return reason == nullptr;
-  }
-
-  /// Adds what only the rewrite needs. Fails if a region has no probe.
-  bool complete(ScopePlan& plan) {
-    bool isComplete = true;
-    for (Tile& tile : plan.tiles) {
-      const ProbeTraits probe = classifyProbe(kernel_, scope_, tile.contents);
-      tile.hasUniformProbe = probe.kind == ProbeKind::Uniform && !plan.needsLockstep;
-      tile.hasCostlyProbe = tile.slides && !std::ranges::all_of(probe.loads, [&](Instruction* load) {
-                              return kernel_.isFixed(scope_, load);
-                            });
-      tile.fixedValues = fixedValuesOf(tile.contents);
-      tile.rematerialization = kernel_.rematerialize(scope_, tile.fixedValues).value();
-      if (probe.kind != ProbeKind::Impossible) continue;
-      isComplete = false;
-      for (const TileContents::Member& member : tile.contents.members) {
-        refuse(*member.access, "whether it is read depends on what the scope changes");
-      }
-    }
-    return isComplete;
-  }
-
-  static std::vector<Instruction*> fixedValuesOf(const TileContents& contents) {
-    std::vector<Instruction*> values{contents.model().root};
-    for (const Symbol& symbol : contents.fixedSymbols()) {
-      if (symbol.kind == Symbol::Value) values.push_back(symbol.value);
-    }
-    return values;
+    tile.slides = plan.strips && tile.contents.movesWithLoop();
+    if (trafficOf(tile, plan, trips()).reuse() < std::min(options_.minReuse, 2U)) return;
+    const char* reason = (isWritten(tile) ? whyNotCopyBack : whyNotCopyIn)(kernel_, scope_, tile.contents);
+    if (!reason && isWritten(tile) && tile.slides) reason = "it is written, and too large to be copied once";
+    if (!reason) return plan.tiles.push_back(std::move(tile));
+    for (const TileContents::Member& member : tile.contents.members) note(*member.access, reason);
   }
 
   void explain() {
-    if (verdict_.bytesNeeded) {
-      verdict_.reason = "its tiles need " + std::to_string(*verdict_.bytesNeeded) + " bytes, and " +
-                        std::to_string(budget_.available()) + " are available";
-    } else if (obstacle_) {
-      verdict_.reason = obstacle_;
-    } else if (hasLoads_) {
-      verdict_.reason = "the estimated reuse is " + formatDecimal(std::floor(bestReuse_ * 10) / 10) + ", below " +
-                        std::to_string(options_.minReuse);
+    if (shortfall_.bytes && !isLimitedByOccupancy_) {
+      verdict_.bytesNeeded = shortfall_.bytes;
+      verdict_.reason = "its tiles need " + std::to_string(*shortfall_.bytes) + " bytes, and " +
+                        std::to_string(request_.budget.available()) + " are available";
+    } else if (shortfall_.obstacle) {
+      verdict_.reason = shortfall_.obstacle;
+    } else if (verdict_.refusals.empty() || shortfall_.bestReuse > 1) {
+      verdict_.reason = "the estimated reuse is " + formatDecimal(std::floor(shortfall_.bestReuse * 10) / 10) +
+                        ", below " + std::to_string(options_.minReuse);
     }
   }
 
+  const ScopeRequest& request_;
   Kernel& kernel_;
-  const CopyScope& scope_;
-  const Budget& budget_;
   const WorkgroupCopyOptions& options_;
+  const CopyScope& scope_;
   std::vector<ScopedAccess> accesses_;
   InstructionSet refused_;
   InstructionSet writtenRoots_;
   /// The trips of the scope's loop; 0 if they are not a constant.
-  double trips_ = 0;
-  /// The scalars that the workgroup loads from the chosen buffers.
-  double loads_ = 0;
-  bool hasLoads_ = false;
-  double bestReuse_ = 1;
-  const char* obstacle_ = nullptr;
+  std::uint32_t constantTrips_ = 0;
+  /// The scalars that the workgroup loads, of those that a tile could save.
+  Runs loads_;
+  bool hasCandidate_ = false;
+  bool hasRemovableExits_ = false;
+  bool isLimitedByOccupancy_ = false;
+  Shortfall shortfall_;
   Verdict verdict_;
 };
 
 }  // namespace
 
-Verdict planScope(Kernel& kernel, const CopyScope& scope, bool hasInnerLoops, const Budget& budget,
-                  const WorkgroupCopyOptions& options, const PromotionEngine& engine) {
-  return ScopePlanner(kernel, scope, budget, options).run(hasInnerLoops, engine);
+Verdict planScope(const ScopeRequest& request, const CopyScope& scope, bool hasInnerLoops) {
+  return ScopePlanner(request, scope).run(hasInnerLoops);
 }
 
 std::string formatDecimal(double number) {

@@ -13,14 +13,24 @@ struct Verdict {
   std::string reason;
   /// If only capacity stood in the way: the least that would have done.
   std::optional<std::uint64_t> bytesNeeded;
+  bool hasPlannedTest = false;
   /// The accesses that stay in their buffers for a reason of their own.
   std::vector<std::pair<const BufferAccess*, const char*>> refusals;
 };
 
-/// Tries the whole scope and, for a loop, tiles of 1, 2, 4, ... trips. Of those that fit and pay it takes the smallest
-/// that a larger one would gain little on.
-Verdict planScope(Kernel& kernel, const CopyScope& scope, bool hasInnerLoops, const Budget& budget,
-                  const WorkgroupCopyOptions& options, const PromotionEngine& engine);
+/// What a scope is planned with.
+struct ScopeRequest {
+  Kernel& kernel;
+  const WorkgroupCopyOptions& options;
+  const PromotionEngine& engine;
+  /// The plans of the scopes before it, and what they have left.
+  std::span<const ScopePlan> earlier;
+  const Budget& budget;
+  std::uint64_t growthLeft;
+};
+
+/// Tries the whole scope and, for a loop, strips of 1, 2, 4, ... trips.
+Verdict planScope(const ScopeRequest& request, const CopyScope& scope, bool hasInnerLoops);
 
 /// Formats a number with one decimal.
 std::string formatDecimal(double number);

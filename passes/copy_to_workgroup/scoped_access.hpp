@@ -5,6 +5,14 @@
 
 namespace spvopt::tiling {
 
+/// How often one invocation runs an access. An inner loop of unknown length counts as one trip.
+struct Runs {
+  double once = 0;
+  double perTrip = 0;
+
+  double in(double trips) const { return once + perTrip * trips; }
+};
+
 /// A buffer access over all invocations and throughout a scope, before the length of a tile is chosen.
 struct ScopedAccess {
   const BufferAccess* access;
@@ -12,13 +20,12 @@ struct ScopedAccess {
   std::vector<std::optional<ScopedIndex>> indices;
   /// The last iteration of the scope's loop that can reach the access, if that is a constant.
   std::optional<std::uint32_t> lastIteration;
-  /// How often one invocation is expected to run the access.
-  double runs = 1;
+  Runs runs;
 };
 
-/// The trips that estimates assume for a loop whose length is only known at run time.
-constexpr std::uint32_t kAssumedTrips = 256;
-
-ScopedAccess analyzeAccess(Kernel& kernel, const CopyScope& scope, const BufferAccess& access);
+/// The result holds if the test of `assumptions`, which this adds to, passes. `isCertain` says whether control then
+/// surely reaches the access.
+ScopedAccess analyzeAccess(const Kernel& kernel, const CopyScope& scope, const BufferAccess& access,
+                           Assumptions& assumptions, bool isCertain);
 
 }  // namespace spvopt::tiling

@@ -55,14 +55,17 @@ class Stager {
     const BufferAccess& model = tile.contents.model();
     const PromotedRegion region{.source = model.root,
                                 .storage = promotion::Storage::Workgroup,
-                                .elementType = model.element,
+                                .elementType = model.tileElement(),
                                 .shape = tile.contents.region.shape(),
                                 .elementCount = budget_.lengthOf(tile.storage),
                                 .spare = spares_[tile.storage]};
     staged.promotion = std::make_unique<Promotion>(engine_, kernel_.function, region);
     if (!staged.promotion->allocate()) return false;
-    if (tile.hasFlags()) staged.flags = code_.addFlags(tile.slotCount);
-    return stageCopies(staged, code_, context_.options.workgroupCopy.padding);
+    if (tile.contents.isWritten()) staged.flags = code_.addFlags(tile.slotCount);
+    // The padding, and what a callback fills a tile with, are for reads past the end of the buffer.
+    const std::optional<double> padding = context_.options.workgroupCopy.padding;
+    const bool isMasked = !tile.isExact || padding || !engine_.hasDefaultCopyIn();
+    return stageCopies(staged, code_, isMasked && !model.isPhysical(), padding.value_or(0));
   }
 
   void leaveRemarks(const ScopePlan& plan, const std::vector<StagedTile>& tiles) {
@@ -78,10 +81,11 @@ class Stager {
       shapes += (shapes.empty() ? "" : " and ") + describeTile(*staged.tile);
       made.tiles.push_back(*staged.tile);
     }
-    const auto bytes = static_cast<double>(Budget(kernel_.function.module(), 0).usedWith(made));
-    const std::string split = ", split into tiles of " + std::to_string(plan.tripsPerTile) + " trips";
-    remark("copied " + shapes + " to workgroup memory for " + scope + (plan.tripsPerTile > 0 ? split : "") + ": " +
-           formatDecimal(bytes / 1024) + " KiB, estimated reuse " + formatDecimal(plan.reuse));
+    const auto bytes = static_cast<double>(Budget(kernel_.function.module()).usedWith(made));
+    const std::string split =
+        plan.strips ? ", split into tiles of " + std::to_string(plan.strips->trips) + " trips" : "";
+    remark("copied " + shapes + " to workgroup memory for " + scope + split + ": " + formatDecimal(bytes / 1024) +
+           " KiB, estimated reuse " + formatDecimal(plan.reuse));
   }
 
   const Kernel& kernel_;

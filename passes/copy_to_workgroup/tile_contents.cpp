@@ -53,14 +53,15 @@ bool addWholeArray(TileContents& contents, const Level& level) {
 bool haveSameForm(const TileContents& a, const TileContents& b) {
   const auto sameLevel = [](const Level& x, const Level& y) { return x.kind == y.kind && x.composite == y.composite; };
   const auto sameStride = [](const auto& x, const auto& y) { return x.level == y.level && x.stride == y.stride; };
-  return a.model().root == b.model().root && std::ranges::equal(a.model().levels, b.model().levels, sameLevel) &&
-         a.advances == b.advances && std::ranges::equal(a.region.dimensions, b.region.dimensions, sameStride);
+  return a.model().root == b.model().root && a.model().isWidenedLike(b.model()) &&
+         std::ranges::equal(a.model().levels, b.model().levels, sameLevel) && a.advances == b.advances &&
+         std::ranges::equal(a.region.dimensions, b.region.dimensions, sameStride);
 }
 
 }  // namespace
 
 std::vector<Symbol> TileContents::fixedSymbols() const {
-  std::vector<Symbol> symbols;
+  std::vector<Symbol> symbols{{Symbol::Value, 0, model().root}};
   const auto add = [&](const IndexForm& form) { std::ranges::copy(form.symbols(), std::back_inserter(symbols)); };
   for (std::size_t level = 0; level < advances.size(); ++level) {
     add(region.origins[level]);
@@ -82,7 +83,7 @@ bool TileContents::isWritten() const {
 
 std::optional<TileContents> contentsFor(const ScopedAccess& access, Block* loop, std::uint32_t trips) {
   const std::optional<std::uint32_t> lastIteration = trips > 0 ? std::optional(trips - 1) : access.lastIteration;
-  TileContents contents{.members = {{{}, access.access, access.runs}}};
+  TileContents contents{.members = {{{}, access.access, &access}}};
   for (std::size_t i = 0; i < access.indices.size(); ++i) {
     const Level& level = access.access->levels[i];
     const std::optional<ScopedIndex>& index = access.indices[i];

@@ -8,7 +8,8 @@ namespace spvopt::tiling {
 struct TileContents {
   struct Member : AccessRegion::Position {
     const BufferAccess* access = nullptr;
-    double runs = 0;
+    /// This lasts only while the scope is being planned.
+    const ScopedAccess* scoped = nullptr;
     /// The dimensions that hold a whole array, because the index has no bounds. Only a correct program stays in them.
     std::vector<std::size_t> unboundedDimensions;
   };
@@ -21,7 +22,7 @@ struct TileContents {
 
   /// All members share the root, the element type and the kinds of levels of this access.
   const BufferAccess& model() const { return *members[0].access; }
-  /// The symbols of the origins, the advances and the strides.
+  /// The symbols of the root, the origins, the advances and the strides.
   std::vector<Symbol> fixedSymbols() const;
   bool movesWithLoop() const;
   bool isRead() const;

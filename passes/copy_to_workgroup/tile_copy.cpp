@@ -19,34 +19,32 @@ Instruction* insertElse(Block* header) { return splitEdge(header, header->merge(
 /// The walk of one copy. The invocations share the box's elements in the order of their addresses.
 class TileWalk {
  public:
-  /// With `flags`, only the elements that have theirs set are copied. With a `padding`, those outside the buffer get
-  /// it.
-  TileWalk(const StagedTile& staged, const WorkgroupCode& code, Instruction* flags, std::optional<double> padding)
+  /// With `flags`, only the elements that have theirs set are copied. With a `padding`, those that are not get it.
+  TileWalk(const StagedTile& staged, const WorkgroupCode& code, bool isMasked, Instruction* flags,
+           std::optional<double> padding)
       : tile_(*staged.tile),
         contents_(tile_.contents),
         module_(contents_.model().instruction->block()->function()->module()),
         code_(code),
         storage_(staged.promotion->storage()),
+        isMasked_(isMasked),
         flags_(flags),
         padding_(padding) {}
 
   void operator()(Instruction* position, Values inputs, CopyPlan::Elements elements, const CopyPlan::Visit& visit) {
+    // A callback that fills the tile itself has chosen its own padding.
+    if (elements == CopyPlan::Elements::All) padding_.reset();
     const auto count = static_cast<std::uint32_t>(contents_.region.elementCount());
-    const WorkgroupCode::Share share = code_.shareOut(position, inputs[0], count);
-    const Element element = locate(share, inputs.subspan(2));
-    if (elements == CopyPlan::Elements::All) {
-      // A callback that fills the tile itself has chosen its own padding.
-      padding_.reset();
-      return visit(share.position, element.slot, nullptr);
-    }
-    Instruction* at = share.position;
-    if (Instruction* isCopied = maskOf(at, inputs[1], element)) {
-      Block* header = at->block();
-      Instruction* body = insertIf(at, isCopied);
-      if (padding_) pad(insertElse(header), element.slot);
-      at = body;
-    }
-    visit(at, element.slot, pointerTo(at, inputs[1], element.indices));
+    code_.shareOut(position, inputs[0], count, [&](Instruction* at, Instruction* item, std::uint32_t offset) {
+      const Element element = locate(at, item, offset, inputs.subspan(2));
+      if (elements == CopyPlan::Elements::All) return visit(at, element.slot, nullptr);
+      if (Instruction* isCopied = maskOf(at, inputs[1], element)) {
+        Block* header = at->block();
+        at = insertIf(at, isCopied);
+        if (padding_) pad(insertElse(header), element.slot);
+      }
+      visit(at, element.slot, pointerTo(at, inputs[1], element.indices));
+    });
   }
 
  private:
@@ -58,32 +56,51 @@ class TileWalk {
 
   Instruction* number(std::int64_t value) const { return u32Constant(module_, static_cast<std::uint32_t>(value)); }
 
-  Element locate(const WorkgroupCode::Share& share, Values originsAndStrides) const {
-    const std::vector<Level>& levels = contents_.model().levels;
-    Builder builder(share.position);
-    Element element{number(0), {}};
-    for (std::size_t i = 0; i < levels.size(); ++i) {
-      element.indices.emplace_back(levels[i].kind == Level::Member ? levels[i].index : originsAndStrides[i]);
+  /// Whether adding a round's offset to the local index carries into no coordinate. All rounds then share the
+  /// divisions.
+  bool roundsAreAligned() const {
+    const std::vector<std::uint32_t> shape = contents_.region.shape();
+    std::uint64_t inner = 1;
+    for (std::size_t i = shape.size(); i-- > 1;) {
+      inner *= shape[i];
+      if (inner % code_.invocations() != 0 && code_.invocations() % inner != 0) return false;
     }
-    const std::vector<std::uint32_t> shape = tile_.contents.region.shape();
-    std::size_t axesLeft = shape.size();
-    Instruction* rest = share.item;
+    return true;
+  }
+
+  Element locate(Instruction* position, Instruction* item, std::uint32_t offset, Values originsAndStrides) const {
+    const std::vector<Level>& levels = contents_.model().levels;
+    Builder builder(position);
+    if (!roundsAreAligned()) item = builder.binary(Op::IAdd, item, number(std::exchange(offset, 0)));
+    // The parts that depend on the invocation are summed apart from those that depend on the round.
+    std::vector<Sum> ownParts(levels.size(), Sum(builder));
+    std::vector<Sum> roundParts = ownParts;
+    Sum slot(builder);
+    std::uint32_t roundSlot = 0;
+    std::size_t axesLeft = contents_.region.shape().size();
     for (std::size_t i = contents_.region.dimensions.size(); i-- > 0;) {
       const AccessRegion::Dimension& dimension = contents_.region.dimensions[i];
-      if (dimension.extent() == 1) continue;
-      Instruction* coordinate = rest;
-      if (--axesLeft > 0) {
-        coordinate = builder.binary(Op::UMod, rest, number(dimension.extent()));
-        rest = builder.binary(Op::UDiv, rest, number(dimension.extent()));
-      }
-      const auto advance = [&](Instruction* sum, Instruction* stride) {
-        return builder.binary(Op::IAdd, sum, builder.binary(Op::IMul, coordinate, stride));
-      };
-      Operand& index = element.indices[dimension.level];
-      index = advance(index.value(), originsAndStrides[levels.size() + i]);
-      element.slot = advance(element.slot, number(tile_.pitches[i]));
+      const auto extent = static_cast<std::uint32_t>(dimension.extent());
+      if (extent == 1) continue;
+      Instruction* coordinate = --axesLeft > 0 ? builder.binary(Op::UMod, item, number(extent)) : item;
+      Instruction* stride = originsAndStrides[levels.size() + i];
+      ownParts[dimension.level].add(builder.binary(Op::IMul, coordinate, stride));
+      roundParts[dimension.level].add(stride, offset % extent);
+      slot.add(coordinate, tile_.pitches[i]);
+      roundSlot += offset % extent * tile_.pitches[i];
+      item = builder.binary(Op::UDiv, item, number(extent));
+      offset /= extent;
     }
-    if (tile_.slotCount == contents_.region.elementCount()) element.slot = share.item;
+    slot.add(nullptr, roundSlot);
+    Element element{slot.total(), {}};
+    for (std::size_t i = 0; i < levels.size(); ++i) {
+      if (levels[i].kind == Level::Member) {
+        element.indices.emplace_back(levels[i].index);
+        continue;
+      }
+      Instruction* index = builder.binary(Op::IAdd, originsAndStrides[i], ownParts[i].total());
+      element.indices.emplace_back(builder.binary(Op::IAdd, index, roundParts[i].total()));
+    }
     return element;
   }
 
@@ -91,7 +108,7 @@ class TileWalk {
   Instruction* maskOf(Instruction* position, Instruction* root, const Element& element) const {
     Builder builder(position);
     Instruction* mask = flags_ ? code_.testFlag(position, flags_, element.slot) : nullptr;
-    if (contents_.model().isPhysical()) return mask;
+    if (!isMasked_) return mask;
     for (std::size_t i = 0; i < element.indices.size(); ++i) {
       if (!contents_.model().levels[i].canVary() || isSurelyInside(i)) continue;
       Instruction* isInside =
@@ -115,7 +132,7 @@ class TileWalk {
     if (composite->memberCount() > 0) return number(composite->memberCount());
     if (composite->isArray()) {
       Instruction* length = composite->operand(1);
-      return length->type()->width() == 32 ? asUnsigned(builder, length)
+      return length->type()->width() == 32 ? withSignedness(builder, length, false)
                                            : builder.emit(Op::UConvert, u32Type(module_), {length});
     }
     Instruction* block = builder.accessChain(root, Operands(std::span(element.indices).first(level - 1)));
@@ -139,7 +156,7 @@ class TileWalk {
 
   void pad(Instruction* position, Instruction* slot) const {
     Builder builder(position);
-    Instruction* pointer = storageSlot(builder, storage_, contents_.model().element, slot);
+    Instruction* pointer = storageSlot(builder, storage_, contents_.model().tileElement(), slot);
     Instruction* value = filledConstant(module_, pointer->type()->pointee(), [&](const Type& scalar) {
       return scalar.isFloat()
                  ? fold::encodeFloat(*padding_, scalar.width())
@@ -153,6 +170,7 @@ class TileWalk {
   Module& module_;
   const WorkgroupCode& code_;
   Instruction* storage_;
+  bool isMasked_;
   Instruction* flags_;
   std::optional<double> padding_;
 };
@@ -170,7 +188,7 @@ std::vector<Operand> alignmentOf(const TileContents& contents) {
 
 }  // namespace
 
-bool stageCopies(StagedTile& staged, const WorkgroupCode& code, double padding) {
+bool stageCopies(StagedTile& staged, const WorkgroupCode& code, bool isMasked, double padding) {
   const TileContents& contents = staged.tile->contents;
   Module& module = contents.model().instruction->block()->function()->module();
   CopyPlan plan;
@@ -178,13 +196,14 @@ bool stageCopies(StagedTile& staged, const WorkgroupCode& code, double padding) 
   plan.inputTypes[1] = contents.model().root->type();
   plan.originalOperands = alignmentOf(contents);
   plan.storageOperands.assign(code.memoryOperands().begin(), code.memoryOperands().end());
+  if (const Instruction* widening = contents.model().widening) plan.widening = widening->op();
   if (contents.isRead()) {
-    plan.walk = TileWalk(staged, code, contents.model().isPhysical() ? staged.flags : nullptr, padding);
+    plan.walk = TileWalk(staged, code, isMasked, nullptr, padding);
     staged.copyIn = staged.promotion->copyIn(plan);
     if (!staged.copyIn) return false;
   }
   if (!contents.isWritten()) return true;
-  plan.walk = TileWalk(staged, code, staged.flags, std::nullopt);
+  plan.walk = TileWalk(staged, code, true, staged.flags, std::nullopt);
   staged.copyOut = staged.promotion->copyOut(plan);
   return staged.copyOut != nullptr;
 }

@@ -1,4 +1,4 @@
-// Invocations with an odd id store nothing, so only half of the tile goes back: 100 bins for each of 8 invocations.
+// The odd bins are never stored to, so only half of the tile goes back.
 // common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=1
 // want: stores/40
@@ -10,6 +10,5 @@ layout(binding = 1) buffer Out { uint dst[]; };
 
 void main() {
   uint i = gl_GlobalInvocationID.x, sum = 0;
-  for (uint j = 0; j < 4000; ++j)
-    if (i % 2 == 0) dst[i * 100 + src[j] % 100] = j + i;
+  for (uint j = 0; j < 4000; ++j) dst[i * 100 + src[j] % 50 * 2] = j + i;
 }

@@ -2,7 +2,7 @@
 // common-flags: --workgroup-min-reuse=8
 // glslang: -gVS
 // run: data=u32 groups=2 push=90
-// want: loads/8 in-bounds
+// want: no-workgroup
 #version 450
 layout(local_size_x = 64) in;
 layout(binding = 0) readonly buffer In { uint src[]; };

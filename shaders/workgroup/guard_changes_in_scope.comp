@@ -2,8 +2,7 @@
 // common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=2
 // flags: --require-workgroup-copy --remarks
-// check-message: whether it is read depends on what the scope changes
-// check-message: the estimated reuse is 1.0, below 8
+// check-message: whether it is read depends on a guard
 // check-not: OpControlBarrier
 #version 450
 layout(local_size_x = 64) in;

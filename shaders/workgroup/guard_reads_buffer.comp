@@ -1,10 +1,10 @@
-// Few elements pass the guard, so finding out whether anyone wants 'Values' means reading most of 'Keys'. Asking that
-// for every tile would cost as many loads as the copy saves. The second run never reads 'Values'.
-// common-flags: --workgroup-min-reuse=8
-// run: data=u32 groups=2 push=100,4000,50
+// Whether 'Values' is read depends on loaded data, so only 'Keys' is copied, and only where all invocations read it.
+// common-flags: --workgroup-min-reuse=1
+// run: data=u32 groups=2 push=128,1000,64
 // want: loads/10 in-bounds
 // run: data=u32 groups=2 push=100,300,0 buffer=2=1xu32=0
-// want: in-bounds
+// want: same-traffic
+// check-count: 1 OpVariable .* Workgroup
 #version 450
 layout(local_size_x = 64) in;
 layout(binding = 0) readonly buffer Keys { uint keys[]; };

@@ -1,7 +1,8 @@
-// A blur that skips the taps outside an exactly sized image. Its first tile starts at a negative index.
+// A blur that skips the taps outside an exactly sized image. The counter of its rows differs between invocations,
+// but its count does not. Only the middle workgroup has all its taps.
 // common-flags: --workgroup-min-reuse=8
-// run: data=u32 groups=3,2 push=37,29 buffer=0=1073xu32=random
-// want: loads/8 in-bounds
+// run: data=u32 groups=3,3 push=37,35 buffer=0=1295xu32=random
+// want: loads/1.2 in-bounds
 #version 450
 layout(local_size_x = 16, local_size_y = 16) in;
 layout(binding = 0) readonly buffer In { uint src[]; };

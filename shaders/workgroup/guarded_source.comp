@@ -2,11 +2,11 @@
 // common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=2 push=0,0,1000
 // want: same-traffic
-// run: data=u32 groups=2 push=1,0,1000
-// want: loads/16
-// run: data=u32 groups=2 push=0,128,1000
-// want: loads/16
-// run: data=u32 groups=2 push=0,0,70
+// run: data=u32 groups=2 push=1,128,1
+// want: same-traffic
+// run: data=u32 groups=2 push=1,127,0
+// want: loads/1.5
+// run: data=u32 groups=2 push=1,128,0
 // want: loads/16
 #version 450
 layout(local_size_x = 64) in;

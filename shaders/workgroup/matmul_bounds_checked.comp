@@ -1,6 +1,6 @@
 // As Rust compiles slice indexing: each access is checked, and a failed check ends the invocation.
 // run: data=f32 groups=8,8,1 push=125,119,101
-// want: loads/10
+// want: loads/3
 // Both operands end early, so that the checks fail at different trips in different invocations.
 // run: data=f32 groups=3,3 push=40,40,40 buffer=0=1210xf32=random buffer=1=1580xf32=random
 // want: in-bounds

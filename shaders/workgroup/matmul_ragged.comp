@@ -1,6 +1,6 @@
 // Run-time sizes, partial tiles on every side, and an early return before the loop.
 // run: data=f32 groups=8,8,1 push=125,119,101
-// want: loads/10
+// want: loads/3
 // run: data=f32 groups=1,1 push=1,1,1 buffer=0=1xf32=random buffer=1=1xf32=random buffer=2=1xf32
 // want: in-bounds
 // run: data=f32 groups=1,1 push=15,15,15 buffer=0=225xf32=random buffer=1=225xf32=random buffer=2=225xf32

@@ -1,7 +1,7 @@
-// The loop over tiles must end when the last invocation has left, long before its counter would.
+// An exit depends on loaded data, so the loop cannot run in strips.
 // common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=2 push=4000000000
-// want: loads/8
+// want: no-workgroup
 #version 450
 layout(local_size_x = 64) in;
 layout(binding = 0) readonly buffer In { uint src[]; };

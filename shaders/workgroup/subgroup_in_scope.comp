@@ -1,9 +1,7 @@
-// The invocations that returned must not come back into the subgroup.
+// The invocations that returned must not come back into the subgroup, so only the full workgroup is tiled.
 // common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=2 push=100
-// want: no-workgroup
-// flags: --remarks
-// check-message: subgroup operations
+// want: loads/2
 #version 450
 #extension GL_KHR_shader_subgroup_arithmetic : require
 layout(local_size_x = 64) in;

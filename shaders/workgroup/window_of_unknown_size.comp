@@ -1,9 +1,8 @@
-// A tile for one row of a small window would be mostly unused, and would cost more loads than it saves.
+// A tile for one row of a small window would be mostly unused, and would cost more loads than it saves. The test
+// finds the row too short.
 // common-flags: --workgroup-min-reuse=8
 // run: data=u32 groups=4,4 push=64,64,1
 // want: same-traffic
-// flags: --remarks
-// check-message: one row of a window whose size is only known at run time
 #version 450
 layout(local_size_x = 16, local_size_y = 16) in;
 layout(binding = 0) readonly buffer In { uint src[]; };

@@ -11,6 +11,8 @@ struct BoundedTerm {
   Symbol symbol;
   IndexForm coefficient;
   std::uint32_t maximum;
+
+  friend bool operator==(const BoundedTerm&, const BoundedTerm&) = default;
 };
 
 /// An affine index as a scope sees it: a base that is fixed there, plus terms that vary within bounds. A scope may be
@@ -18,6 +20,8 @@ struct BoundedTerm {
 struct ScopedIndex {
   IndexForm base;
   std::vector<BoundedTerm> terms;
+
+  friend bool operator==(const ScopedIndex&, const ScopedIndex&) = default;
 };
 
 /// Returns nullopt if a symbol that is not fixed has no maximum, or is multiplied by another such symbol.

@@ -14,12 +14,21 @@ constexpr std::uint32_t kRegisterBudget = 64;
 /// in scratch memory, which is as slow as a buffer.
 constexpr std::uint32_t kMaxRegisterArray = kRegisterBudget / 2;
 
-/// A tile of up to this size leaves room for 16 workgroups in the 64 KiB that a compute unit commonly has.
+/// A compute unit commonly has 64 KiB of Workgroup memory, and needs about 1,024 invocations to hide latency. A kernel
+/// that takes more than its share runs fewer of them.
+constexpr std::uint64_t kWorkgroupBytesPerInvocation = 64;
+/// A tile of up to this size leaves room for 16 workgroups there.
 constexpr std::uint64_t kSmallTileBytes = 4096;
-/// The 32-bit scalars in the shortest cache line of those GPUs. A shorter run of addresses wastes part of its fetch.
-constexpr std::uint32_t kCacheLineScalars = 16;
-/// Two barriers cost about as much as this many accesses to Workgroup memory save.
-constexpr std::uint32_t kAccessesPerBarrierPair = 16;
+/// Workgroup memory has this many banks of 32 bits, and serves this many lanes at once if no two meet in a bank.
+constexpr std::uint32_t kBanks = 32;
+/// The 32-bit scalars in a cache line. A shorter run of addresses wastes part of its fetch.
+constexpr std::uint32_t kCacheLineScalars = 32;
+/// The 32-bit scalars that one load can fetch for a lane.
+constexpr std::uint32_t kScalarsPerLoad = 4;
+/// A copy and its barriers cost an invocation about as much as it saves on this many reads, which mostly hit a cache.
+constexpr std::uint32_t kAccessesToRepayCopy = 32;
+/// The test that versions a loop costs about as much as the checks of this many trips.
+constexpr std::uint32_t kTripsToRepayTest = 8;
 
 /// What a two-armed branch costs in simple operations: it saves, flips and restores the mask of active lanes, and a
 /// wave whose lanes disagree runs both arms anyway.

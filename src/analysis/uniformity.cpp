@@ -25,7 +25,9 @@ class Uniformity::Solver {
   Solver(Uniformity& result, const Function& function)
       : result_(result), flow_(*result.flow_), function_(function), users_(function) {}
 
-  void run(const Aliasing& aliasing, const InstructionSet& stableLoads) {
+  void run(const Aliasing& aliasing, const InstructionSet& stableLoads, std::span<const Guard> assumed) {
+    // A branch that is marked before the search is never visited, and so splits nothing.
+    for (const Guard& guard : assumed) result_.divergent_.insert(guard.branch);
     Grouped<Instruction*>::Entries dependents;
     for (Block* block : flow_.blocks()) {
       noteEscapes(block);
@@ -125,9 +127,10 @@ class Uniformity::Solver {
   std::uint32_t functionSplitAt_ = kNever;
 };
 
-Uniformity::Uniformity(const Function& function, const Aliasing& aliasing, const InstructionSet& stableLoads)
+Uniformity::Uniformity(const Function& function, const Aliasing& aliasing, const InstructionSet& stableLoads,
+                       std::span<const Guard> assumed)
     : flow_(controlFlowOf(function)), divergent_(function.module()), constructs_(function), enteredTogether_(function) {
-  Solver(*this, function).run(aliasing, stableLoads);
+  Solver(*this, function).run(aliasing, stableLoads, assumed);
 }
 
 bool Uniformity::isUniformAt(const Instruction* value, const Block* block) const {

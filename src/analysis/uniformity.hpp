@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/aliasing.hpp"
-#include "analysis/control_flow.hpp"
+#include "analysis/guards.hpp"
 
 namespace spvopt {
 
@@ -10,9 +10,10 @@ namespace spvopt {
 class Uniformity {
  public:
   /// Built-in variables aside, a load from a uniform address is uniform if its memory is read-only, or if it is one of
-  /// `stableLoads`: those whose memory the caller knows that nobody is writing. That set may also name a local
-  /// variable, whose address then counts as uniform.
-  Uniformity(const Function& function, const Aliasing& aliasing, const InstructionSet& stableLoads);
+  /// `stableLoads`: those whose memory the caller knows that nobody is writing. All invocations are taken to pass the
+  /// `assumed` guards.
+  Uniformity(const Function& function, const Aliasing& aliasing, const InstructionSet& stableLoads,
+             std::span<const Guard> assumed = {});
 
   /// Whether all invocations run `block` together, or none does: the condition for a barrier.
   bool isUniformBlock(const Block* block) const {

@@ -15,6 +15,10 @@ std::optional<WorkgroupSize> readSize(Operands operands) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const Operand& operand = operands[axis];
     size.axes[axis] = operand.isLiteral() ? operand.word() : constantBits(operand.value()).value_or(0);
+    if (!operand.isLiteral() && operand.value()->is(Op::SpecConstant) && operand.value()->type()->width() == 32) {
+      size.specConstants[axis] = operand.value();
+      size.axes[axis] = operand.value()->literal(0);
+    }
     invocations *= size.axes[axis];
     if (invocations == 0 || invocations > kMaxInvocations) return std::nullopt;
   }
@@ -30,6 +34,11 @@ bool agree(std::optional<WorkgroupSize>& common, const std::optional<WorkgroupSi
 }  // namespace
 
 std::optional<WorkgroupSize> workgroupSizeOf(const Function& function) {
+  const std::optional<WorkgroupSize> size = defaultWorkgroupSizeOf(function);
+  return size && size->specConstants == WorkgroupSize().specConstants ? size : std::nullopt;
+}
+
+std::optional<WorkgroupSize> defaultWorkgroupSizeOf(const Function& function) {
   if (function.entryPoints().empty()) return std::nullopt;
   std::optional<WorkgroupSize> declared;
   for (const Instruction* mode : function.executionModes()) {
@@ -39,7 +48,9 @@ std::optional<WorkgroupSize> workgroupSizeOf(const Function& function) {
   }
   std::optional<WorkgroupSize> overriding;
   for (const Instruction* constant : function.module().workgroupSizeConstants()) {
-    if (!constant->is(Op::ConstantComposite) || !agree(overriding, readSize(constant->operands()))) return std::nullopt;
+    if (!constant->is(Op::ConstantComposite, Op::SpecConstantComposite) ||
+        !agree(overriding, readSize(constant->operands())))
+      return std::nullopt;
   }
   return overriding ? overriding : declared;
 }

@@ -59,7 +59,7 @@ std::vector<Instruction*> joinCarried(Module& module, Block* target, std::span<c
 }
 
 /// Gives a construct a new merge block that tests whether a jump left it, and returns the jump that goes on from there.
-Jump breakThrough(Module& module, Breakable& construct, Block* exit, const NoJumpTest& noJump) {
+Jump breakThrough(Module& module, Breakable& construct, Block* exit) {
   Block* merge = construct.header->merge();
   Block* test = insertDedicatedExit(construct.header, construct.exiting);
   for (Jump& jump : construct.jumps) {
@@ -71,10 +71,6 @@ Jump breakThrough(Module& module, Breakable& construct, Block* exit, const NoJum
     for (Instruction* phi : test->phis()) module.appendOperands(phi, {undefValue(module, phi->type()), jump.block});
   }
   Jump onward{test, joinCarried(module, test, construct.jumps, construct.exiting)};
-  if (noJump) {
-    module.rewrite(test->terminator(), Op::BranchConditional, {noJump(test->terminator()), merge, exit});
-    return onward;
-  }
   Instruction* hasJumped = addPhi(test, boolType(module));
   for (const Jump& jump : construct.jumps) module.appendOperands(hasJumped, {boolConstant(module, true), jump.block});
   for (Block* block : construct.exiting) module.appendOperands(hasJumped, {boolConstant(module, false), block});
@@ -85,12 +81,11 @@ Jump breakThrough(Module& module, Breakable& construct, Block* exit, const NoJum
 
 }  // namespace
 
-std::vector<Instruction*> turnJumpsIntoBreaks(Blocks blocks, Block* exit, std::span<const Jump> jumps,
-                                              const NoJumpTest& noJump) {
+std::vector<Instruction*> turnJumpsIntoBreaks(Blocks blocks, Block* exit, std::span<const Jump> jumps) {
   Module& module = exit->function()->module();
   std::deque<Breakable> breakables = findBreakables(module, blocks, jumps);
   for (auto construct = breakables.rbegin(); construct->header; ++construct) {
-    if (!construct->jumps.empty()) construct->parent->add(breakThrough(module, *construct, exit, noJump));
+    if (!construct->jumps.empty()) construct->parent->add(breakThrough(module, *construct, exit));
   }
   return joinCarried(module, exit, breakables[0].jumps, {});
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "analysis/control_flow.hpp"
 
 namespace spvopt {
@@ -12,9 +10,6 @@ struct Jump {
   std::vector<Instruction*> carried;
 };
 
-/// Emits, before a position, a condition that holds unless a jump is under way.
-using NoJumpTest = std::function<Instruction*(Instruction*)>;
-
 /// Turns jumps to `exit` into structured breaks, and returns the phis of `exit` that hold what they carry. One break
 /// leaves only one loop or switch, so each that is left on the way gets a flag, and a test after it that breaks again:
 ///
@@ -22,9 +17,7 @@ using NoJumpTest = std::function<Instruction*(Instruction*)>;
 ///                                            if (jumped) break;
 ///
 /// `blocks` are in structured order and hold whole constructs, and `jumps` are in the same order. The caller makes
-/// `exit` the merge block of a switch around all the blocks, and calls repairSsa() afterwards. A caller that records
-/// the jumps by itself passes `noJump`, which saves the flags.
-std::vector<Instruction*> turnJumpsIntoBreaks(Blocks blocks, Block* exit, std::span<const Jump> jumps,
-                                              const NoJumpTest& noJump = {});
+/// `exit` the merge block of a switch around all the blocks, and calls repairSsa() afterwards.
+std::vector<Instruction*> turnJumpsIntoBreaks(Blocks blocks, Block* exit, std::span<const Jump> jumps);
 
 }  // namespace spvopt

@@ -3,7 +3,10 @@
 #include <algorithm>
 
 #include "edit/branch_folding.hpp"
+#include "edit/builder.hpp"
 #include "edit/cfg_edit.hpp"
+#include "ir/constants.hpp"
+#include "ir/types.hpp"
 
 namespace spvopt {
 
@@ -46,6 +49,19 @@ std::vector<LoopBoundary> insertPreheadersAndExits(const ControlFlow& flow, Bloc
     boundaries[i].exit->setLocation(loops[i]->terminator()->location());
   }
   return boundaries;
+}
+
+void dropTripHints(Block* header) {
+  constexpr std::uint32_t kKept = Literal(LoopControl::Unroll).word | Literal(LoopControl::DontUnroll).word;
+  header->function()->module().rewrite(header, Op::Label, {Literal(header->control() & kKept)});
+}
+
+Instruction* addTripCounter(Block* header, Block* preheader, Block* latch) {
+  Module& module = header->function()->module();
+  Instruction* counter = addPhi(header, u32Type(module), {u32Constant(module, 0), preheader});
+  Instruction* next = Builder(latch->terminator()).binary(Op::IAdd, counter, u32Constant(module, 1));
+  module.appendOperands(counter, {next, latch});
+  return counter;
 }
 
 bool canAbsorbContinueConstruct(const ControlFlow& flow, const Block* loop) {

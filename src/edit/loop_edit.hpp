@@ -20,6 +20,11 @@ struct LoopBoundary {
 };
 std::vector<LoopBoundary> insertPreheadersAndExits(const ControlFlow& flow, Blocks loops);
 
+/// Drops the hints that promise something about the number of trips.
+void dropTripHints(Block* header);
+/// Adds a 32-bit unsigned phi that counts the back edges from 0. The loop has `latch` and one other predecessor.
+Instruction* addTripCounter(Block* header, Block* preheader, Block* latch);
+
 /// Whether absorbContinueConstruct() can be applied. It cannot where a continue stands inside a switch.
 bool canAbsorbContinueConstruct(const ControlFlow& flow, const Block* loop);
 

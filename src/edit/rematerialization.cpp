@@ -1,5 +1,7 @@
 #include "edit/rematerialization.hpp"
 
+#include <algorithm>
+
 #include "edit/builder.hpp"
 #include "edit/ssa_values.hpp"
 #include "ir/constants.hpp"
@@ -80,8 +82,11 @@ std::optional<Rematerialization> Rematerialization::find(std::span<Instruction* 
     if (!found) return std::nullopt;
     plan.results_.push_back(*found);
   }
+  plan.wanted_.assign(wanted.begin(), wanted.end());
   return plan;
 }
+
+bool Rematerialization::isSpeculatable() const { return std::ranges::all_of(steps_, &Step::isHoistable); }
 
 std::vector<Instruction*> Rematerialization::emitSteps(Instruction* position, bool onlyHoistable) const {
   Builder builder(position);

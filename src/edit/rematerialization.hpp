@@ -31,6 +31,10 @@ class Rematerialization {
   static std::optional<Rematerialization> find(std::span<Instruction* const> wanted, const Rules& rules,
                                                std::span<const Substitution> substitutions = {});
 
+  std::span<Instruction* const> wanted() const { return wanted_; }
+  /// Whether all steps are safe where the program would not have run them.
+  bool isSpeculatable() const;
+
   /// Emits the steps that are safe to speculate before `position`, once for all later calls of emit().
   void hoist(Instruction* position);
   /// Computes the wanted values before `position`, and returns them in their order.
@@ -55,6 +59,7 @@ class Rematerialization {
 
   std::vector<Instruction*> emitSteps(Instruction* position, bool onlyHoistable) const;
 
+  std::vector<Instruction*> wanted_;
   std::vector<Step> steps_;
   std::vector<Input> results_;
 };

@@ -27,8 +27,9 @@ class SsaRepair {
         redefined_(module_),
         slots_(module_) {
     for (const auto& [original, copy] : redefinitions) {
-      originals_[copy] = original;
-      redefined_.insert(original);
+      const Instruction* current = const_cast<Instruction*>(original)->resolved();
+      originals_[copy->resolved()] = current;
+      redefined_.insert(current);
     }
   }
 

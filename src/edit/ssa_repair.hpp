@@ -4,7 +4,8 @@
 
 namespace spvopt {
 
-/// From `copy` on, which stands in another block, the uses of `original` mean the copy.
+/// From `copy` on, which stands in another block, the uses of `original` mean the copy. Either may have been replaced
+/// since.
 struct Redefinition {
   const Instruction* original;
   Instruction* copy;

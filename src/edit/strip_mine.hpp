@@ -1,31 +1,45 @@
 #pragma once
 
-#include "ir/module.hpp"
+#include "edit/cloner.hpp"
+#include "edit/runtime_test.hpp"
+#include "edit/ssa_repair.hpp"
 
 namespace spvopt {
 
-/// Drops the hints that promise something about the number of trips.
-void dropTripHints(Block* header);
-
-/// A 32-bit unsigned phi of `header` that counts its back edges from 0. The loop has `latch` and one other predecessor.
-Instruction* addTripCounter(Block* header, Block* preheader, Block* latch);
-
-/// Turns a loop into an outer loop over strips and an inner one of at most `trips` trips. It needs no trip count, as
-/// the loop's own exits stay where they are:
-///
-///   while (a) body;    ->    do { for (t = 0; (more = t == trips), !more && a; ++t) body; } while (more);
-///
-/// The header stays that of the inner loop, and `preheader` now leads to the outer one. Values of the loop that are
-/// used after it are left to repairSsa().
-struct StripMined {
-  Block* outerHeader;
-  Block* outerLatch;
-  /// The inner loop's preheader.
-  Block* stripStart;
-  /// `t`.
-  Instruction* counter;
+struct StripShape {
+  std::uint32_t trips = 1;
+  /// Whether to ask for the trips of a strip to be unrolled.
+  bool isUnrolled = false;
+  /// Whether a shorter strip at the end takes the remainder.
+  bool takesRemainder = false;
+  /// If this is set, an invocation for which it is false passes all strips but runs no trips.
+  Instruction* isActive = nullptr;
 };
-/// `exits` are the predecessors of the loop's merge block.
-StripMined stripMine(Block* header, Block* preheader, Block* latch, std::span<Block* const> exits, std::uint32_t trips);
+
+struct Strips {
+  /// The loop over the strips, and the loop over the trips of one.
+  Block* outerLoop;
+  Block* innerLoop;
+  /// `first` and `t` below.
+  Instruction* firstTrip;
+  Instruction* trip;
+  /// The positions for code before all strips, at the start of each, and after all.
+  Instruction* before;
+  Instruction* start;
+  Instruction* after;
+};
+
+/// Peels strips of trips off the front of a counted loop, and runs them in a clone without exits:
+///
+///   for (i = 0; i < n; ++i) {          if (test)
+///     if (!guard) return;                for (first = 0; first < n / 4 * 4; first += 4)
+///     body;                     =>         for (t = 0; t < 4; ++t) body;
+///   }                                  for (; i < n; ++i) { if (!guard) return; body; }
+///
+/// The original loop goes on where the strips end. `test` must have assumed all exit guards of `loop`, and `flow` must
+/// know its blocks and its preheader. `cloner` maps the loop to its clone. Afterwards call foldBranches(), and then
+/// repairSsa() with `redefinitions`.
+Strips peelStrips(const ControlFlow& flow, Block* loop, const RuntimeTest& test, const StripShape& shape,
+                  FormEmitter& forms, Cloner& cloner, std::vector<Redefinition>& redefinitions);
 
 }  // namespace spvopt

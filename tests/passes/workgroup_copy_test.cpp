@@ -60,10 +60,30 @@ TEST_CASE("a kernel with very many buffers is left alone") {
   CHECK_FALSE(isTiled(129));
 }
 
-TEST_CASE("a tile behind a physical pointer only takes the elements that would be read") {
-  const Words output = optimized(loadShader("workgroup/physical_pointer.comp").input, "--workgroup-min-reuse=8");
-  const spvrun::Traffic traffic = trafficOf(output, "groups=2 push=u64=5,100 buffer=5=100xu32=random");
-  CHECK(traffic.of("PhysicalStorageBuffer").loads == 2 * 50);
+TEST_CASE("optimizing twice tiles and versions nothing again") {
+  const std::string name =
+      GENERATE("workgroup/fast_version.comp", "workgroup/zero_padded_window.comp",
+               "workgroup/storage_only_elements.comp", "workgroup/matmul_rust_range.spvasm",
+               "versioning/checked_sum.comp", "versioning/constant_count.comp", "versioning/unrolled_by_four.comp");
+  CAPTURE(name);
+  const Words once = optimized(loadShader(name).input);
+  const Words twice = optimized(once);
+  CHECK(countLines(once, "OpLoopMerge") > 1);
+  CHECK(countLines(twice, "OpLoopMerge") == countLines(once, "OpLoopMerge"));
+  CHECK(countLines(twice, "OpControlBarrier") == countLines(once, "OpControlBarrier"));
+}
+
+TEST_CASE("versioning stops at the module's budget for growth") {
+  constexpr int kLoops = 200;
+  std::string source = kSumOfWindow;
+  source.erase(source.find("  for"));
+  for (int i = 0; i < kLoops; ++i) {
+    source += "for (uint j = 0; j < src[0]; ++j) sum = sum * 3 + src[gl_GlobalInvocationID.x * 99 + j];\n";
+  }
+  const auto loops =
+      countLines(optimized(compileGlsl(source + "dst[0] = sum; }"), "--no-copy-to-workgroup"), "OpLoopMerge");
+  CHECK(loops > kLoops);
+  CHECK(loops < kLoops * 3 / 2);
 }
 
 TEST_CASE("callbacks allocate and fill a tile") {

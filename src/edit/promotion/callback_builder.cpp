@@ -119,7 +119,9 @@ Operands CallbackBuilder::memoryOperands(const Instruction* pointer) const {
 Value CallbackBuilder::load(Value pointer) {
   Instruction* load = here().load(checkedPointer(pointer));
   module().appendOperands(load, memoryOperands(load->operand(0)));
-  return toHandle(load);
+  if (!copy_ || !copy_->plan->widening || !isDerivedFrom(load->operand(0), original_)) return toHandle(load);
+  Type* wide = load->type()->isVector() ? copy_->elementType : copy_->elementType->scalarType();
+  return toHandle(here().emit(*copy_->plan->widening, wide, {load}));
 }
 
 void CallbackBuilder::store(Value pointer, Value value) {

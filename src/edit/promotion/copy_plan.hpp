@@ -26,6 +26,8 @@ struct CopyPlan {
   /// The memory operands for accesses to the original, such as Aligned, and to the storage.
   std::vector<Operand> originalOperands;
   std::vector<Operand> storageOperands;
+  /// If this is set, it converts each loaded element to the type of the storage, which cannot hold it as it is.
+  std::optional<Op> widening;
 };
 
 }  // namespace spvopt

@@ -59,6 +59,11 @@ bool PromotionEngine::isChosen(const Instruction& source) const {
   return !hasChoice() || std::ranges::count(options_.bindings, bindingOf(source)) > 0;
 }
 
+bool PromotionEngine::hasDefaultCopyIn() const {
+  const auto* function = options_.copyIn.target<decltype(&promotion::defaultCopyIn)>();
+  return function && *function == promotion::defaultCopyIn;
+}
+
 void PromotionEngine::eraseGlobalsSince(std::uint32_t index) {
   while (!globals_.empty() && (*globals_)->index() < firstStaged_) ++globals_;
   for (Instruction* global : globals_) {

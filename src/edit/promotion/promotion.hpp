@@ -47,6 +47,8 @@ class PromotionEngine {
   bool hasChoice() const { return !options_.bindings.empty(); }
   /// Whether that limit, if there is one, allows promoting the memory behind this variable or pointer.
   bool isChosen(const Instruction& source) const;
+  /// Whether a copy in is just a load and a store for each element.
+  bool hasDefaultCopyIn() const;
 
  private:
   friend class Promotion;

@@ -1,0 +1,17 @@
+// No test can tell when the invocations leave.
+// run: groups=2,2 push=32,32,64
+// want: no-workgroup
+// flags: --remarks
+// check-message: function 'main', loop %[0-9]+.*the invocations may leave it apart
+#version 450
+layout(local_size_x = 16, local_size_y = 16) in;
+layout(binding = 0) readonly buffer A { uint a[]; };
+layout(binding = 1) readonly buffer B { uint b[]; };
+layout(binding = 2) buffer C { uint c[]; };
+layout(push_constant) uniform Shape { uint m, n, k; };
+
+void main() {
+  uint row = gl_GlobalInvocationID.y, col = gl_GlobalInvocationID.x, sum = 0;
+  for (uint i = 0; i < k && sum % 64 != 1; ++i) sum = sum * 3 + a[row * k + i] * b[i * n + col];
+  c[row * n + col] = sum;
+}
