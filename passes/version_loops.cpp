@@ -109,7 +109,7 @@ class LoopVersioning {
   bool commitTo(const Plan& plan) {
     const std::uint64_t copies = plan.isUnrolled ? target::kScalarsPerLoad : 1;
     const std::uint64_t growth =
-        copies * instructionCount(flow_->construct(plan.loop)) + kCheckSize * plan.test.checks.size();
+        copies * versionedSize(*flow_, flow_->construct(plan.loop)) + kCheckSize * plan.test.checks.size();
     if (!isRepairable_) isRepairable_ = isRepairable(flow_->blocks());
     if (!*isRepairable_) return false;
     if (growth > context_.growthLeft(function_.module())) {

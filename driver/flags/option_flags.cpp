@@ -84,7 +84,8 @@ constexpr OptionFlag kPassOptionFlags[] = {
      setCopyNumber<&WorkgroupCopyOptions::rowAlignment, 1>},
     {"--workgroup-row-skew", "N", "Add N elements to a tile's rows, against bank conflicts",
      setCopyNumber<&WorkgroupCopyOptions::rowSkew>},
-    {"--remarks", "", "Say what the memory passes did, or why they did not", setOption<&PassOptions::wantRemarks>},
+    {"--remarks", "", "Say what the memory and loop passes did, or why they did not",
+     setOption<&PassOptions::wantRemarks>},
 };
 
 }  // namespace

@@ -79,7 +79,7 @@ bool planRegion(Kernel& kernel, ScopePlan& plan, std::span<const ScopePlan> earl
   if (!uniformity.isEnteredTogether(start)) return false;
 
   const std::uint64_t size =
-      instructionCount(flow.layout().subspan(flow.position(first) + 1, flow.position(last) - flow.position(first)));
+      versionedSize(flow, flow.layout().subspan(flow.position(first) + 1, flow.position(last) - flow.position(first)));
   plan.growth += size - std::min(size, std::exchange(region.size, size));
   plan.region = std::move(region);
   return true;

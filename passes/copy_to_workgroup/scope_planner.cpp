@@ -17,7 +17,7 @@ constexpr std::uint32_t kMaxTrips = 1024;
 /// A region is compared with this many earlier ones.
 constexpr std::size_t kMaxUnionsTried = 32;
 /// A longer strip is left as a loop.
-constexpr std::uint64_t kMaxUnrolledStrip = 1280;
+constexpr std::uint64_t kMaxUnrolledStrip = 1536;
 /// About the instructions that copy one tile.
 constexpr std::uint64_t kCopySize = 50;
 
@@ -103,7 +103,7 @@ class ScopePlanner {
   }
 
   std::uint64_t size() const {
-    return scope_.loop ? instructionCount(kernel_.flow->construct(scope_.loop))
+    return scope_.loop ? versionedSize(*kernel_.flow, kernel_.flow->construct(scope_.loop))
                        : scope_.interval.last - scope_.interval.first;
   }
 

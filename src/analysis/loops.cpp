@@ -3,14 +3,10 @@
 #include "ir/bits.hpp"
 #include "ir/comparison.hpp"
 #include "ir/constants.hpp"
+#include "ir/signedness.hpp"
 
 namespace spvopt {
 namespace {
-
-/// Looks through a change of signedness.
-Instruction* withoutCast(Instruction* value) {
-  return value->is(Op::Bitcast) && value->operand(0)->type()->isInt() ? value->operand(0) : value;
-}
 
 class LoopAnalysis {
  public:

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/constants.hpp"
+#include "ir/signedness.hpp"
 
 namespace spvopt {
 namespace {
@@ -47,12 +48,6 @@ bool isOnlyExitTest(const ControlFlow& flow, const Block& block, const Instructi
   if (!block.isLoopHeader() || !twoWayBranch(&block) || block.terminator()->operand(0) != condition) return false;
   const Blocks exits = flow.predecessors(block.merge());
   return exits.size() == 1 && exits[0] == &block;
-}
-
-/// Looks through a change of signedness. The opcode of a comparison says how it reads its operands.
-Instruction* withoutCast(Instruction* value) {
-  const bool isCast = value->is(Op::Bitcast) && value->type()->isInt() && value->operand(0)->type()->isInt();
-  return isCast && !value->isDecorated() ? value->operand(0) : value;
 }
 
 /// Splits `x + 3` into `x` and 3. Any other value has the offset 0.

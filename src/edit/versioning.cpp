@@ -1,5 +1,6 @@
 #include "edit/versioning.hpp"
 
+#include "analysis/loops.hpp"
 #include "edit/cfg_edit.hpp"
 #include "edit/cloner.hpp"
 
@@ -67,6 +68,23 @@ std::uint64_t instructionCount(Blocks blocks) {
     for ([[maybe_unused]] const Instruction* instruction : block->instructions()) ++count;
   }
   return count;
+}
+
+std::uint64_t versionedSize(const ControlFlow& flow, Blocks blocks) {
+  constexpr std::uint64_t kHuge = 1 << 24;
+  // Each open loop, with how often it and those around it are copied.
+  std::vector<std::pair<const Block*, std::uint64_t>> loops;
+  std::uint64_t size = 0;
+  for (Block* block : blocks) {
+    while (!loops.empty() && !flow.contains(loops.back().first, block)) loops.pop_back();
+    std::uint64_t copies = loops.empty() ? 1 : loops.back().second;
+    if (block->isLoopHeader() && hasBit(block->control(), LoopControl::Unroll)) {
+      copies *= analyzeLoop(flow, block).lastIterationIn(flow, nullptr).value_or(0) + 1ULL;
+      copies = loops.emplace_back(block, std::min(copies, kHuge)).second;
+    }
+    size += copies * instructionCount({&block, 1});
+  }
+  return size;
 }
 
 }  // namespace spvopt

@@ -25,5 +25,8 @@ void versionLoop(const ControlFlow& flow, Block* loop, const LoopBoundary& bound
 
 /// Counts the instructions that a clone of `blocks` adds.
 std::uint64_t instructionCount(Blocks blocks);
+/// Counts the instructions that a version of `blocks` may grow to. A loop that asks to be unrolled may have been kept
+/// only for its exits, which the version does not have.
+std::uint64_t versionedSize(const ControlFlow& flow, Blocks blocks);
 
 }  // namespace spvopt

@@ -11,4 +11,10 @@ namespace spvopt {
 /// makes OpShiftRightLogical of a signed value an arithmetic shift, and refuses bitwise operations of mixed signedness.
 bool hasImpliedSignedness(Op op, Type* type, Operands operands);
 
+/// Looks through a change of signedness, as the opcode of a comparison does.
+inline Instruction* withoutCast(Instruction* value) {
+  const bool isCast = value->is(Op::Bitcast) && value->type()->isInt() && value->operand(0)->type()->isInt();
+  return isCast && !value->isDecorated() ? value->operand(0) : value;
+}
+
 }  // namespace spvopt

@@ -16,6 +16,7 @@
 
 #include "analysis/memory_order.hpp"
 #include "edit/ssa_repair.hpp"
+#include "edit/versioning.hpp"
 #include "passes/passes.hpp"
 #include "passes/storage/loops/choice.hpp"
 #include "passes/storage/loops/pitch_test.hpp"
@@ -154,6 +155,7 @@ class LoopPromotion {
       std::vector<PromotionPlan> regions = chooseRegions(scope, ranges, pitch, engine_, context_.options, refusals_);
       if (tested_ || std::ranges::none_of(regions, [](const auto& region) { return region.box.pitch.has_value(); }))
         test.reset();
+      if (test) context_.grow(versionedSize(*flow_, flow_->construct(header)));
       if (!regions.empty()) plans_.push_back({std::move(scope.edges), std::move(regions), std::move(test)});
     }
   }
@@ -162,7 +164,10 @@ class LoopPromotion {
     const Block* header = scope.edges.header;
     if (context_.options.optimizeForSize || (tested_ && !tested_->contains(header))) return std::nullopt;
     std::optional<PitchTest> test = findPitchTest(scope, ranges);
-    return test && (!tested_ || tested_->at(header) == test->block) ? test : std::nullopt;
+    if (!test) return std::nullopt;
+    if (tested_) return tested_->at(header) == test->block ? test : std::nullopt;
+    const bool hasRoom = versionedSize(*flow_, flow_->construct(header)) <= context_.growthLeft(function_.module());
+    return hasRoom ? test : std::nullopt;
   }
 
   /// An access that several loops refuse gets only the reason of the innermost one.
