@@ -134,6 +134,10 @@ class FastPathPlanner {
       return "the tile would hold elements that are not read, and a physical pointer has no length to check them by";
     }
     tile.origin = assumptions_.rematerialize(tile.contents.fixedSymbols()).value();
+    const bool mayReadAhead = running.empty() && !plan_.strips && !tile.origin.isSpeculatable() &&
+                              assumptions_.comesLater(tile.contents.fixedSymbols(),
+                                                      tile.contents.members.back().access->instruction->block());
+    if (mayReadAhead) return "the step of its index is loaded in a part of the loop that may not run";
     return nullptr;
   }
 

@@ -1,8 +1,12 @@
 #include "analysis/affine.hpp"
 
+#include <algorithm>
+
+#include "analysis/aliasing.hpp"
 #include "analysis/pointer_path.hpp"
 #include "ir/bits.hpp"
 #include "ir/constants.hpp"
+#include "ir/effects.hpp"
 
 namespace spvopt {
 namespace {
@@ -14,6 +18,21 @@ constexpr std::size_t kMaxTerms = 24;
 bool holdsInt32(const Instruction& value) {
   const Type* scalar = value.type()->scalarType();
   return scalar->isInt() && scalar->width() == 32;
+}
+
+/// Whether `value` loads a push constant, or a member of a uniform buffer, from a constant address.
+bool isParameter(const Instruction& value) {
+  if (!isMovableLoad(value)) return false;
+  const PointerPath path(value.operand(0));
+  return path.isInVariable() && path.isExact() && std::ranges::all_of(path.indices(), isConstant) &&
+         (path.storageClass() == StorageClass::PushConstant || isUniformBuffer(*path.root()));
+}
+
+/// Beside a counter of its own, a loop may have one whose step each trip loads again, as in `index += params.pitch`.
+std::optional<InductionVariable> counterOf(const Loop& loop, Instruction* phi) {
+  const auto known = std::ranges::find(loop.inductionVariables, phi, &InductionVariable::phi);
+  if (known != loop.inductionVariables.end()) return *known;
+  return loop.inductionVariables.empty() ? std::nullopt : asInductionVariable(loop, phi, isParameter);
 }
 
 }  // namespace
@@ -105,13 +124,12 @@ std::optional<IndexForm> AffineIndices::movedForm(Instruction* value, std::uint3
 
 std::optional<IndexForm> AffineIndices::counterForm(Instruction* phi, int depth) {
   if (!phi->block()->isLoopHeader() || !flow_->isReachable(phi->block())) return std::nullopt;
-  for (const InductionVariable& counter : loop(phi->block()).inductionVariables) {
-    if (counter.phi != phi) continue;
-    const IndexForm iteration(Symbol::iterationOf(phi->block()));
-    const std::optional<IndexForm> distance = laneForm(counter.step, 0, depth).times(iteration);
-    if (distance) return laneForm(counter.start, 0, depth) + *distance * (counter.subtracts ? -1 : 1);
-  }
-  return std::nullopt;
+  const std::optional<InductionVariable> counter = counterOf(loop(phi->block()), phi);
+  if (!counter) return std::nullopt;
+  const IndexForm iteration(Symbol::iterationOf(phi->block()));
+  const std::optional<IndexForm> distance = laneForm(counter->step, 0, depth).times(iteration);
+  if (!distance) return std::nullopt;
+  return laneForm(counter->start, 0, depth) + *distance * (counter->subtracts ? -1 : 1);
 }
 
 std::optional<IndexForm> AffineIndices::builtInForm(Instruction* pointer, std::uint32_t lane) const {

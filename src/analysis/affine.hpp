@@ -13,7 +13,7 @@ namespace spvopt {
 /// was then.
 ///
 /// A form is exact where its value is computed. A symbol of a loop that does not hold that place stands for what it was
-/// when the loop was left.
+/// when the loop was left. The step of a counter may be a load that the trip only makes after that place.
 class AffineIndices {
  public:
   /// Without a `size`, the global invocation id is a plain value, and the local invocation index is a symbol.

@@ -17,7 +17,8 @@ class LoopAnalysis {
     if (!loop_.entry || !loop_.latch) return std::move(loop_);
     InstructionMap<std::size_t> counters(loop_.header->function()->module());
     for (Instruction* phi : loop_.header->phis()) {
-      const std::optional<InductionVariable> variable = asInductionVariable(phi);
+      const std::optional<InductionVariable> variable =
+          asInductionVariable(loop_, phi, [&](const Instruction& step) { return isInvariant(&step); });
       if (!variable) continue;
       counters[phi] = counters[variable->next] = loop_.inductionVariables.size();
       loop_.inductionVariables.push_back(*variable);
@@ -34,18 +35,6 @@ class LoopAnalysis {
     Block* latch = flow_.backEdgeBlock(loop_.header);
     if (latch && flow_.isReachable(latch)) loop_.latch = latch;
     if (latch && sources.size() == 2) loop_.entry = sources[sources[0] == latch ? 1 : 0];
-  }
-
-  std::optional<InductionVariable> asInductionVariable(Instruction* phi) const {
-    if (!phi->type()->isInt()) return std::nullopt;
-    const bool entryFirst = phi->operand(1) == loop_.entry;
-    Instruction* start = phi->operand(entryFirst ? 0 : 2);
-    Instruction* next = phi->operand(entryFirst ? 2 : 0);
-    if (!next->is(Op::IAdd, Op::ISub)) return std::nullopt;
-    const bool phiSecond = next->is(Op::IAdd) && next->operand(1) == phi;
-    Instruction* step = next->operand(phiSecond ? 0 : 1);
-    if (next->operand(phiSecond ? 1 : 0) != phi || !isInvariant(step)) return std::nullopt;
-    return InductionVariable{phi, start, step, next->is(Op::ISub), next};
   }
 
   void addExitTest(Block* block, const InstructionMap<std::size_t>& counters) {
@@ -130,6 +119,19 @@ std::optional<std::uint32_t> Loop::lastIterationIn(const ControlFlow& flow, cons
     last = std::min(last, hasPassed && *passes > 0 ? *passes - 1 : *passes);
   }
   return last < signBitOf(32) ? std::optional(static_cast<std::uint32_t>(last)) : std::nullopt;
+}
+
+std::optional<InductionVariable> asInductionVariable(const Loop& loop, Instruction* phi,
+                                                     const std::function<bool(const Instruction&)>& isStep) {
+  if (!phi->type()->isInt()) return std::nullopt;
+  const bool entryFirst = phi->operand(1) == loop.entry;
+  Instruction* start = phi->operand(entryFirst ? 0 : 2);
+  Instruction* next = phi->operand(entryFirst ? 2 : 0);
+  if (!next->is(Op::IAdd, Op::ISub)) return std::nullopt;
+  const bool phiSecond = next->is(Op::IAdd) && next->operand(1) == phi;
+  Instruction* step = next->operand(phiSecond ? 0 : 1);
+  if (next->operand(phiSecond ? 1 : 0) != phi || !isStep(*step)) return std::nullopt;
+  return InductionVariable{phi, start, step, next->is(Op::ISub), next};
 }
 
 Loop analyzeLoop(const ControlFlow& flow, Block* header) { return LoopAnalysis(flow, header).run(); }

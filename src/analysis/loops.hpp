@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "analysis/control_flow.hpp"
 
 namespace spvopt {
@@ -47,5 +49,9 @@ struct Loop {
 };
 
 Loop analyzeLoop(const ControlFlow& flow, Block* header);
+
+/// Matches a phi of a loop with an entry and a latch, if each trip adds or subtracts a value for which `isStep` holds.
+std::optional<InductionVariable> asInductionVariable(const Loop& loop, Instruction* phi,
+                                                     const std::function<bool(const Instruction&)>& isStep);
 
 }  // namespace spvopt

@@ -331,8 +331,16 @@ std::optional<Rematerialization> Assumptions::rematerialize(std::span<const Symb
   return Rematerialization::find(values, place_.rules);
 }
 
+bool Assumptions::comesLater(std::span<const Symbol> symbols, const Block* block) const {
+  return std::ranges::any_of(symbols, [&](const Symbol& symbol) {
+    const Block* place = symbol.kind == Symbol::Value ? symbol.value->block() : nullptr;
+    return place && place_.flow->position(place) > place_.flow->position(block);
+  });
+}
+
 bool Assumptions::add(decltype(RuntimeTest::Check::what) what, std::span<const Symbol> inputs, bool isCertain) {
   std::optional<Rematerialization> plan = rematerialize(inputs);
+  isCertain = isCertain && !comesLater(inputs, block_);
   if (!plan || (!isCertain && !plan->isSpeculatable()) || test_.checks.size() == kMaxChecks) return false;
   test_.checks.push_back({std::move(what), std::move(*plan)});
   return true;

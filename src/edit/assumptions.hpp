@@ -47,6 +47,8 @@ class Assumptions {
   std::optional<std::uint32_t> constantMaximumOf(const Symbol& symbol, const Block* block);
   /// Plans how to compute the values that these symbols name.
   std::optional<Rematerialization> rematerialize(std::span<const Symbol> symbols) const;
+  /// Whether one of the symbols is only computed after `block`, so that getting there does not show it to be safe.
+  bool comesLater(std::span<const Symbol> symbols, const Block* block) const;
 
  private:
   void focus(const Block* block, bool isCertain);
