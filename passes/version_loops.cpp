@@ -13,6 +13,7 @@
 
 #include "analysis/staging_loads.hpp"
 #include "analysis/target.hpp"
+#include "analysis/translators.hpp"
 #include "analysis/uniformity.hpp"
 #include "edit/assumptions.hpp"
 #include "edit/branch_folding.hpp"
@@ -42,7 +43,7 @@ struct Plan {
 std::vector<Block*> findCandidates(const ControlFlow& flow) {
   std::vector<Block*> loops;
   for (Block* header : flow.blocks()) {
-    if (!header->isLoopHeader() || flow.isInContinueConstruct(header)) continue;
+    if (!header->isLoopHeader() || isInOuterContinue(flow, header)) continue;
     std::uint64_t size = 0;
     const auto isPlain = [&](const Block* block) {
       for (const Instruction* instruction : block->instructions()) {
@@ -230,7 +231,8 @@ bool versionLoops(Function& function, PassContext& context) {
   if (!function.module().isStructured() || function.entryPoints().empty() || function.hasOneBlock()) return false;
   const bool tidied = tidyControlFlow(function);
   const std::vector<Block*> candidates = findCandidates(*controlFlowOf(function));
-  return (!candidates.empty() && LoopVersioning(function, context).run(candidates)) || tidied;
+  return (!candidates.empty() && mayComputeUnsigned(function) && LoopVersioning(function, context).run(candidates)) ||
+         tidied;
 }
 
 }  // namespace spvopt

@@ -53,35 +53,35 @@ bool assumeDivergentGuards(const Kernel& kernel, Assumptions& assumptions, std::
   return true;
 }
 
-bool planRegion(Kernel& kernel, ScopePlan& plan, std::span<const ScopePlan> earlier) {
+bool planGuardedCode(Kernel& kernel, ScopePlan& plan, std::span<const ScopePlan> earlier) {
   const ControlFlow& flow = *kernel.flow;
   Block* start = plan.scope.first->block();
   Block* first = lastUniformBlock(kernel, start);
-  GuardedRegion region{first->terminator(), plan.scope, kernel.assumptionsBefore(first->terminator())};
-  // Scopes behind the same guard share its region. Otherwise regions and scopes must not overlap in part.
-  const Time time = kernel.order.timeOf(region.first);
+  GuardedCode code{first->terminator(), kernel.assumptionsBefore(first->terminator())};
+  // Scopes behind the same guard share one version of the code. Otherwise two versions must not overlap in part.
+  const Time time = kernel.order.timeOf(code.first);
   for (const ScopePlan& other : earlier) {
-    if (other.region && other.region->first == region.first) {
-      region.assumptions = other.region->assumptions;
-      region.size = other.region->size;
-    } else if (other.delaysReturns || (other.region && time < kernel.order.timeOf(other.scope.endAtLevelOf(
-                                                                  flow, other.region->first->block())))) {
+    if (other.guarded && other.guarded->first == code.first) {
+      code.assumptions = other.guarded->assumptions;
+      code.size = other.guarded->size;
+    } else if (other.delayFrom || (other.guarded && time < kernel.order.timeOf(other.scope.endBeside(
+                                                               flow, other.guarded->first->block())))) {
       return false;
     }
-    if (other.scope.interval.contains(time) && other.scope.last != region.first) return false;
+    if (other.scope.interval.contains(time) && other.scope.last != code.first) return false;
   }
 
-  const Block* last = plan.scope.endAtLevelOf(flow, first)->block();
+  const Block* last = plan.scope.endBeside(flow, first)->block();
   const std::optional<std::vector<Guard>> guards = guardsOnWay(flow, first, start);
-  if (!guards || !canVersion(flow, first, last) || !assumeDivergentGuards(kernel, region.assumptions, *guards))
+  if (!guards || !canVersion(flow, first, last) || !assumeDivergentGuards(kernel, code.assumptions, *guards))
     return false;
-  const Uniformity uniformity(kernel.function, kernel.aliasing, kernel.stableLoads, region.assumptions.test().guards);
+  const Uniformity uniformity(kernel.function, kernel.aliasing, kernel.stableLoads, code.assumptions.test().guards);
   if (!uniformity.isEnteredTogether(start)) return false;
 
   const std::uint64_t size =
       versionedSize(flow, flow.layout().subspan(flow.position(first) + 1, flow.position(last) - flow.position(first)));
-  plan.growth += size - std::min(size, std::exchange(region.size, size));
-  plan.region = std::move(region);
+  plan.growth += size - std::min(size, std::exchange(code.size, size));
+  plan.guarded = std::move(code);
   return true;
 }
 
@@ -96,14 +96,16 @@ bool planDelayedReturns(const Kernel& kernel, ScopePlan& plan, Assumptions& assu
       if (isConvergent(*instruction)) return false;
     }
   }
-  const std::optional<std::vector<Guard>> guards = findGuards(flow, kernel.function.entry(), loop);
+  Block* first = lastUniformBlock(kernel, loop);
+  const std::optional<std::vector<Guard>> guards = findGuards(flow, first, loop);
   Assumptions trial = assumptions;
   trial.setLocalIds(Assumptions::LocalIds::First);
   if (!guards || !std::ranges::all_of(*guards, [&](const Guard& guard) { return trial.assumeWithoutFolding(guard); }))
     return false;
   assumptions = std::move(trial);
   assumptions.setLocalIds(Assumptions::LocalIds::All);
-  return plan.delaysReturns = true;
+  plan.delayFrom = first->terminator();
+  return true;
 }
 
 }  // namespace
@@ -113,7 +115,7 @@ const char* planConvergence(Kernel& kernel, ScopePlan& plan, Assumptions& assump
   if (kernel.uniformity.isEnteredTogether(plan.scope.first->block())) return nullptr;
   const bool servesEdges = plan.strips && plan.strips->takesRemainder;
   if (servesEdges && planDelayedReturns(kernel, plan, assumptions, earlier)) return nullptr;
-  return planRegion(kernel, plan, earlier) ? nullptr : kDivergent;
+  return planGuardedCode(kernel, plan, earlier) ? nullptr : kDivergent;
 }
 
 }  // namespace spvopt::tiling

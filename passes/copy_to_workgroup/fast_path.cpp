@@ -60,7 +60,7 @@ class FastPathPlanner {
       for (const Member& member : tile.contents.members) chooseGuards(member.access->instruction->block());
     }
     const Block* start = scope_.first->block();
-    if (!scope_.loop && !canVersion(flow_, start, scope_.endAtLevelOf(flow_, start)->block())) {
+    if (!scope_.loop && !canVersion(flow_, start, scope_.endBeside(flow_, start)->block())) {
       return {{nullptr, "a branch leaves the selection around it"}};
     }
     if (const char* reason = planConvergence(kernel_, plan_, assumptions_, earlier)) return {{nullptr, reason}};

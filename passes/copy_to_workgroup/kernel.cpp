@@ -8,9 +8,9 @@
 
 namespace spvopt::tiling {
 
-Instruction* CopyScope::endAtLevelOf(const ControlFlow& flow, const Block* level) const {
+Instruction* CopyScope::endBeside(const ControlFlow& flow, const Block* other) const {
   const Block* header = loop;
-  for (const Block* block = loop ? loop : last->block(); flow.enclosingHeader(block) != flow.enclosingHeader(level);) {
+  for (const Block* block = loop ? loop : last->block(); flow.enclosingHeader(block) != flow.enclosingHeader(other);) {
     header = block = flow.enclosingHeader(block);
   }
   return header ? header->merge()->firstNonPhi() : last;
@@ -67,7 +67,9 @@ std::span<const BufferAccess> Kernel::accessesIn(Interval interval) const {
 Assumptions Kernel::assumptionsBefore(const Instruction* position) {
   const auto isAvailable = [this, position](const Instruction& value) {
     const Block* block = position->block();
-    return order.dominates(&value, position) && uniformity.isUniformAt(&value, block) &&
+    const auto holdsValue = [&](Interval interval) { return interval.contains(order.timeOf(&value)); };
+    return order.dominates(&value, position) && std::ranges::none_of(planned, holdsValue) &&
+           uniformity.isUniformAt(&value, block) &&
            (uniformity.isEnteredTogether(block) || uniformity.isUniformBlock(value.block()));
   };
   // A uniform load reads memory that does not change.
@@ -79,11 +81,6 @@ Assumptions Kernel::assumptionsBefore(const Instruction* position) {
     if (size.specConstants[axis]) assumptions.assumeValueOf(size.specConstants[axis], size.axes[axis]);
   }
   return assumptions;
-}
-
-bool Kernel::isInOuterContinue(const Block* block) const {
-  const Block* loop = flow->enclosingLoop(block);
-  return loop && (flow->isInContinueConstruct(loop) || flow->position(block) >= flow->position(loop->continueTarget()));
 }
 
 }  // namespace spvopt::tiling

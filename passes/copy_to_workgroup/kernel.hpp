@@ -19,8 +19,9 @@ struct CopyScope {
   /// The barrier or the terminator that a straight run stops at.
   Instruction* last = nullptr;
 
-  /// Returns the first instruction after the scope that has the same construct around it as `level`.
-  Instruction* endAtLevelOf(const ControlFlow& flow, const Block* level) const;
+  /// Returns the first instruction after the scope that has the same construct around it as `other`. That construct
+  /// holds the scope.
+  Instruction* endBeside(const ControlFlow& flow, const Block* other) const;
 };
 
 /// What is known of a compute entry point before anything in it changes.
@@ -33,8 +34,6 @@ class Kernel {
   /// of a workgroup size that can be specialized.
   Assumptions assumptionsBefore(const Instruction* position);
   Assumptions assumptionsBefore(const CopyScope& scope) { return assumptionsBefore(scope.first); }
-  /// Whether `block` lies in a continue construct of a loop around it. A loop header's own loop does not count.
-  bool isInOuterContinue(const Block* block) const;
   /// Whether all values of the kernel can pass through phis, or be computed again.
   bool canBeRestructured() const { return canBeRestructured_; }
 
@@ -51,6 +50,8 @@ class Kernel {
   const Uniformity uniformity;
   AffineIndices affine;
   ValueRanges ranges{function, affine};
+  /// The scopes that have a plan. Their values will come from two versions, and so may no longer be seen to be uniform.
+  std::vector<Interval> planned;
 
  private:
   const InstructionSet& findStableLoads();

@@ -33,12 +33,11 @@ struct Tile {
   }
 };
 
-/// Code that is versioned so that all invocations pass the guards before a scope, and so reach its barriers.
-struct GuardedRegion {
+/// Code that is versioned so that all invocations pass the guards before a scope, and so reach its barriers. It ends
+/// with the outermost construct in it that holds the scope.
+struct GuardedCode {
   /// The terminator of the last block that all invocations are known to reach.
   Instruction* first;
-  /// The region ends with the construct around this scope.
-  CopyScope lastScope;
   Assumptions assumptions;
   std::uint64_t size = 0;
 };
@@ -57,10 +56,10 @@ struct ScopePlan {
 
   /// Picks the tiled version of the scope.
   RuntimeTest test;
-  /// Not all invocations may reach the scope, unless a version of this region sees to it.
-  std::optional<GuardedRegion> region;
-  /// Or else those that return before the scope first help with its copies.
-  bool delaysReturns = false;
+  /// Not all invocations may reach the scope, unless a version of this code sees to it.
+  std::optional<GuardedCode> guarded;
+  /// Or else those that return between this terminator and the scope first help with its copies.
+  Instruction* delayFrom = nullptr;
   /// About the instructions that the plan adds.
   std::uint64_t growth = 0;
 };

@@ -27,7 +27,7 @@ class Planner {
     const Blocks layout = flow_.layout();
     for (std::uint32_t at = 0; at < layout.size();) {
       Block* block = layout[at];
-      if (!flow_.isReachable(block) || kernel_.isInOuterContinue(block)) {
+      if (!flow_.isReachable(block) || isInOuterContinue(flow_, block)) {
         ++at;
       } else if (block->isLoopHeader()) {
         at = planLoop(block) ? flow_.position(block->merge()) : at + 1;
@@ -101,7 +101,7 @@ class Planner {
   }
 
   bool continuesRun(const Block* next, const Block* previous, bool isItsMerge) const {
-    if (!flow_.isReachable(next) || next->isLoopHeader() || kernel_.isInOuterContinue(next)) return false;
+    if (!flow_.isReachable(next) || next->isLoopHeader() || isInOuterContinue(flow_, next)) return false;
     const Blocks sources = flow_.predecessors(next);
     return isItsMerge || (sources.size() == 1 && sources[0] == previous &&
                           flow_.enclosingHeader(next) == flow_.enclosingHeader(previous));
@@ -125,6 +125,7 @@ class Planner {
       return false;
     }
     budget_.add(*verdict.plan);
+    kernel_.planned.push_back(scope.interval);
     context_.grow(verdict.plan->growth);
     plans_.push_back(std::move(*verdict.plan));
     return true;

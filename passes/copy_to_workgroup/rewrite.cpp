@@ -54,17 +54,12 @@ class Rewriter {
     for (Block* block : flow->blocks()) {
       if (block->isLoopHeader()) insertPreheader(*flow, block);
     }
-    // Regions come first, so that their clones are untouched. The last plan with a region knows all of it.
-    const Instruction* versioned = nullptr;
-    for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope) {
-      const std::optional<GuardedRegion>& region = scope->plan->region;
-      if (!region || std::exchange(versioned, region->first) == region->first) continue;
-      version(cutBefore(region->first), region->lastScope, region->assumptions.test());
-    }
-    for (const StagedScope& scope : scopes) {
-      mayBeInUse_ =
-          &scope != scopes.data() || controlFlowOf(function_)->enclosingLoop(scope.plan->scope.first->block());
-      scope.plan->strips ? tileStrips(scope) : tileWhole(scope);
+    const Boundaries boundaries = cutAtBoundaries(scopes);
+    // The guarded code comes first, so that its clones are untouched.
+    for (const auto& [code, entry, end] : boundaries.guarded) version(entry, end, code->assumptions.test());
+    for (std::size_t i = 0; i < scopes.size(); ++i) {
+      mayBeInUse_ = i > 0 || controlFlowOf(function_)->enclosingLoop(scopes[i].plan->scope.first->block());
+      scopes[i].plan->strips ? tileStrips(scopes[i]) : tileWhole(scopes[i], boundaries.scopeEnds[i]);
     }
     foldBranches(function_);
     repairSsa(function_, redefinitions_);
@@ -79,10 +74,40 @@ class Rewriter {
     Instruction* end;
   };
 
-  /// Versions the code from the plain branch `entry` to the end of `scope`.
-  FastVersion version(Instruction* entry, const CopyScope& scope, const RuntimeTest& test) {
-    const FastVersion fast{splitEdge(entry->block(), entry->blockOperand(0))->terminator(),
-                           cutBefore(scope.endAtLevelOf(*controlFlowOf(function_), entry->block()))};
+  /// The plain branches at which versions begin and end. Each belongs to one version alone, so that making one version
+  /// moves no boundary of another into it or out of it.
+  struct Boundaries {
+    struct Guarded {
+      const GuardedCode* code;
+      Instruction* entry;
+      Instruction* end;
+    };
+    std::vector<Instruction*> scopeEnds;
+    std::vector<Guarded> guarded;
+  };
+
+  Boundaries cutAtBoundaries(std::span<const StagedScope> scopes) const {
+    const auto flow = controlFlowOf(function_);
+    Boundaries boundaries;
+    for (const StagedScope& staged : scopes) {
+      const CopyScope& scope = staged.plan->scope;
+      boundaries.scopeEnds.push_back(staged.plan->strips ? nullptr : scope.endBeside(*flow, scope.first->block()));
+      const std::optional<GuardedCode>& code = staged.plan->guarded;
+      if (!code) continue;
+      // Of the plans behind one guard, the last knows all the code.
+      if (!boundaries.guarded.empty() && boundaries.guarded.back().entry == code->first) boundaries.guarded.pop_back();
+      boundaries.guarded.push_back({&*code, code->first, scope.endBeside(*flow, code->first->block())});
+    }
+    // Where several boundaries fall before one instruction, they follow each other in this order.
+    for (Instruction*& end : boundaries.scopeEnds) end = end ? cutBefore(end) : nullptr;
+    for (Boundaries::Guarded& guarded : boundaries.guarded) guarded.end = cutBefore(guarded.end);
+    for (Boundaries::Guarded& guarded : boundaries.guarded) guarded.entry = cutBefore(guarded.entry);
+    return boundaries;
+  }
+
+  /// Versions the code between the plain branches `entry` and `end`.
+  FastVersion version(Instruction* entry, Instruction* end, const RuntimeTest& test) {
+    const FastVersion fast{splitEdge(entry->block(), entry->blockOperand(0))->terminator(), end};
     if (test.isTrivial()) {
       for (const Guard& guard : test.guards) passGuard(guard, guard.branch);
       return fast;
@@ -96,11 +121,11 @@ class Rewriter {
     return {fast.start, blocks.back()->terminator()};
   }
 
-  void tileWhole(const StagedScope& staged) {
+  void tileWhole(const StagedScope& staged, Instruction* end) {
     const CopyScope& scope = staged.plan->scope;
     Instruction* entry =
         scope.loop ? controlFlowOf(function_)->immediateDominator(scope.loop)->terminator() : cutBefore(scope.first);
-    const FastVersion fast = version(entry, scope, staged.plan->test);
+    const FastVersion fast = version(entry, end, staged.plan->test);
     if (staged.plan->unrolledTrips > 0) module_.rewrite(scope.loop, Op::Label, {Literal(LoopControl::Unroll)});
     allocate(staged, fast.start);
     copyIn(fast.start, tilesOf(staged, false), nullptr);
@@ -112,7 +137,7 @@ class Rewriter {
     const ScopePlan& plan = *staged.plan;
     StripShape shape = plan.strips.value();
     Instruction* resume = nullptr;
-    if (plan.delaysReturns) std::tie(shape.isActive, resume) = delayReturns(plan.scope.loop);
+    if (plan.delayFrom) std::tie(shape.isActive, resume) = delayReturns(plan.delayFrom, plan.scope.loop);
     // The clone takes along the counters that its slots need.
     for (const StagedTile& tile : staged.tiles) {
       for (const TileContents::Member& member : tile.tile->contents.members) {
@@ -124,7 +149,7 @@ class Rewriter {
     Cloner cloner(function_);
     const Strips strips =
         peelStrips(*controlFlowOf(function_), plan.scope.loop, plan.test, shape, forms_, cloner, redefinitions_);
-    peeled_.emplace_back(strips, !plan.delaysReturns);
+    peeled_.emplace_back(strips, !plan.delayFrom);
     allocate(staged, strips.before);
     copyIn(strips.before, tilesOf(staged, false), nullptr);
     mayBeInUse_ = true;
@@ -134,14 +159,14 @@ class Rewriter {
     if (resume) module_.rewrite(insertIf(resume, Builder(resume).logicalNot(shape.isActive)), Op::Return, {});
   }
 
-  /// Lets the invocations that return before `loop` come to its preheader instead. Returns whether an invocation would
-  /// have come there, and the preheader's branch.
-  std::pair<Instruction*, Instruction*> delayReturns(Block* loop) {
-    Block* scopeHeader = function_.entry();
-    Block* body = splitBlockBefore(scopeHeader->firstOperation());
+  /// Lets the invocations that return between `first` and `loop` come to its preheader instead. Returns whether an
+  /// invocation would have come there, and the preheader's branch.
+  std::pair<Instruction*, Instruction*> delayReturns(Instruction* first, Block* loop) {
+    Block* header = first->block();
+    Block* body = splitBlockBefore(first);
     const auto flow = controlFlowOf(function_);
     Block* preheader = splitEdge(flow->immediateDominator(loop), loop);
-    const Blocks blocks = flow->layout().first(flow->position(loop));
+    const Blocks blocks = flow->layout().subspan(flow->position(body), flow->position(loop) - flow->position(body));
     std::vector<Jump> jumps;
     for (Block* block : blocks) {
       const bool returns = flow->isReachable(block) && block->terminator()->is(Op::Return);
@@ -150,7 +175,7 @@ class Rewriter {
         jumps.push_back({block, {boolConstant(module_, !returns)}});
     }
     Instruction* isActive = turnJumpsIntoBreaks(blocks, preheader, jumps).at(0);
-    openBreakScope(scopeHeader, body, preheader);
+    openBreakScope(header, body, preheader);
     return {isActive, preheader->terminator()};
   }
 
@@ -217,6 +242,7 @@ class Rewriter {
 
   /// Redirects the clones of the scope's accesses. In strips, `trip` stands for the iteration of the scope's loop.
   void redirect(const StagedScope& scope, const Cloner& cloner, Instruction* trip) {
+    forms_.forgetCopies();
     for (const StagedTile& staged : scope.tiles) {
       for (const TileContents::Member& member : staged.tile->contents.members) {
         const BufferAccess& access = *member.access;

@@ -96,13 +96,13 @@ class ScopePlanner {
 
   Verdict accept(ScopePlan plan) {
     const std::uint64_t copies = plan.unrolledTrips + (plan.strips || !plan.test.isTrivial() ? 1 : 0);
-    plan.growth += kCopySize * plan.tiles.size() + copies * size();
+    plan.growth += kCopySize * plan.tiles.size() + copies * codeSize();
     if (plan.growth > request_.growthLeft) return refuseScope("the module has used up its budget for growth");
     verdict_.plan = std::move(plan);
     return std::move(verdict_);
   }
 
-  std::uint64_t size() const {
+  std::uint64_t codeSize() const {
     return scope_.loop ? versionedSize(*kernel_.flow, kernel_.flow->construct(scope_.loop))
                        : scope_.interval.last - scope_.interval.first;
   }
@@ -279,7 +279,7 @@ class ScopePlanner {
     const bool gains = plan.strips ? !takesRemainder : std::ranges::any_of(plan.tiles, [&](const Tile& tile) {
       return runsAlongRows(tile, scope_.loop);
     });
-    if (gains && length * size() <= kMaxUnrolledStrip && !hasBit(scope_.loop->control(), LoopControl::DontUnroll))
+    if (gains && length * codeSize() <= kMaxUnrolledStrip && !hasBit(scope_.loop->control(), LoopControl::DontUnroll))
       plan.unrolledTrips = length;
     if (plan.strips) plan.strips = StripShape{length, plan.unrolledTrips > 0, takesRemainder};
   }

@@ -134,6 +134,11 @@ std::optional<InductionVariable> asInductionVariable(const Loop& loop, Instructi
   return InductionVariable{phi, start, step, next->is(Op::ISub), next};
 }
 
+bool isInOuterContinue(const ControlFlow& flow, const Block* block) {
+  const Block* loop = flow.enclosingLoop(block);
+  return loop && (flow.isInContinueConstruct(loop) || flow.position(block) >= flow.position(loop->continueTarget()));
+}
+
 Loop analyzeLoop(const ControlFlow& flow, Block* header) { return LoopAnalysis(flow, header).run(); }
 
 }  // namespace spvopt

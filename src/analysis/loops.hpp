@@ -50,6 +50,9 @@ struct Loop {
 
 Loop analyzeLoop(const ControlFlow& flow, Block* header);
 
+/// Whether `block` lies in a continue construct of a loop around it. A loop header's own loop does not count.
+bool isInOuterContinue(const ControlFlow& flow, const Block* block);
+
 /// Matches a phi of a loop with an entry and a latch, if each trip adds or subtracts a value for which `isStep` holds.
 std::optional<InductionVariable> asInductionVariable(const Loop& loop, Instruction* phi,
                                                      const std::function<bool(const Instruction&)>& isStep);

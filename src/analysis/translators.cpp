@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/aliasing.hpp"
+#include "analysis/all_instructions.hpp"
 #include "analysis/workgroup_size.hpp"
 #include "ir/constants.hpp"
 
@@ -19,6 +21,16 @@ bool mayBecomeEs100(const Function& function) {
            const ExecutionModel stage{entryPoint->literal(0)};
            return stage == ExecutionModel::Vertex || stage == ExecutionModel::Fragment;
          });
+}
+
+bool mayComputeUnsigned(const Function& function) {
+  if (!mayBecomeEs100(function)) return true;
+  bool usesStorageBuffer = false;
+  forEachUse(function, [&](const Instruction* value) {
+    usesStorageBuffer |=
+        value->is(Op::Variable) && isBufferClass(value->type()->storageClass()) && !isUniformBuffer(*value);
+  });
+  return usesStorageBuffer;
 }
 
 bool mayStoreWhole(const Function& function, const PointerPath& whole, const Type& type) {

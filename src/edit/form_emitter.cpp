@@ -2,6 +2,7 @@
 
 #include "edit/interface.hpp"
 #include "edit/loop_edit.hpp"
+#include "ir/bits.hpp"
 #include "ir/constants.hpp"
 #include "ir/types.hpp"
 
@@ -59,7 +60,9 @@ Instruction* FormEmitter::counterOf(Block* loop) {
 Instruction* FormEmitter::builtInVariable(BuiltIn builtIn) {
   for (const Instruction* entryPoint : function_.entryPoints()) {
     for (Instruction* variable : entryPoint->values(2)) {
-      if (!variable->isErased() && builtInOf(variable) == builtIn) return variable;
+      if (variable->isErased() || builtInOf(variable) != builtIn) continue;
+      listInInterfaces(function_, variable);
+      return variable;
     }
   }
   Module& module = function_.module();
@@ -75,6 +78,10 @@ Instruction* FormEmitter::builtInVariable(BuiltIn builtIn) {
 void Sum::add(Instruction* value, std::int64_t factor) {
   const auto bits = static_cast<std::uint32_t>(factor);
   if (bits == 0) return;
+  if (value && bits == onesOf(32)) {
+    sum_ = builder_.binary(Op::ISub, total(), value);
+    return;
+  }
   if (!value) {
     value = u32Constant(builder_.module(), bits);
   } else if (bits != 1) {

@@ -16,6 +16,7 @@ class FormEmitter {
 
   /// Carries out `plan` before `position`. From then on, the copies stand for the values that it wanted.
   void rematerialize(Instruction* position, const Rematerialization& plan);
+  void forgetCopies() { copies_.clear(); }
   Instruction* valueOf(Instruction* original) const { return copies_.get(original, original)->resolved(); }
   /// Returns the instruction behind a value or an iteration. For the latter, it may give the loop a counter.
   Instruction* valueOf(const Symbol& symbol) {

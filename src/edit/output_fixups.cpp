@@ -30,6 +30,22 @@ void copyTransposeBeforeInsert(Instruction* insert) {
   insert->setOperand(1, Builder(insert).emit(Op::CopyObject, insert->type(), {insert->operand(1)}));
 }
 
+/// naga keeps a value in a local variable if it is used after the construct that computes it, and no variable can hold
+/// a pointer. Such a use gets an access chain of its own.
+void repeatEscapingChains(const Function& function, Instruction* user) {
+  while (user->operandCount() > 0 && !user->operands()[0].isLiteral() && !user->is(Op::Phi)) {
+    const Instruction* chain = user->operand(0);
+    if (!chain->isAccessChain() || !chain->block() || chain->block() == user->block()) return;
+    const auto flow = controlFlowOf(function);
+    const Block* header = chain->block()->isLoopHeader() ? chain->block() : flow->enclosingHeader(chain->block());
+    if (!header || flow->contains(header, user->block())) return;
+    Instruction* copy = function.module().clone(*chain);
+    copy->moveBefore(user);
+    user->setOperand(0, copy);
+    user = copy;
+  }
+}
+
 /// The access chains that have each phi of a loop header as an index.
 using IndexUses = InstructionMap<std::vector<std::pair<Instruction*, std::uint32_t>>>;
 
@@ -70,6 +86,9 @@ void assignIndicesLast(const ControlFlow& flow, Block* header, const IndexUses& 
 }  // namespace
 
 void applyOutputFixups(Function& function) {
+  if (function.module().isStructured() && !function.hasOneBlock()) {
+    forEachInstruction(function, [&](Instruction* user) { repeatEscapingChains(function, user); });
+  }
   IndexUses uses(function.module());
   forEachInstruction(function, [&](Instruction* instruction) {
     if (instruction->is(Op::CompositeInsert)) copyTransposeBeforeInsert(instruction);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/pointer_path.hpp"
 #include "edit/builder.hpp"
 #include "edit/ssa_values.hpp"
 #include "ir/constants.hpp"
@@ -23,8 +24,9 @@ bool isSafeAnywhere(const Instruction& value) {
   for (const Instruction* index : value.values(1)) {
     if (!isConstant(index)) return false;
   }
-  const StorageClass storage = value.operand(0)->type()->storageClass();
-  return storage == StorageClass::Input || storage == StorageClass::PushConstant;
+  const PointerPath path(value.operand(0));
+  return path.isInVariable() && path.isExact() && std::ranges::all_of(path.indices(), isConstant) &&
+         (path.storageClass() == StorageClass::Input || path.storageClass() == StorageClass::PushConstant);
 }
 
 }  // namespace

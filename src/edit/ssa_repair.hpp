@@ -5,7 +5,7 @@
 namespace spvopt {
 
 /// From `copy` on, which stands in another block, the uses of `original` mean the copy. Either may have been replaced
-/// since.
+/// since. A copy is not itself the original of another.
 struct Redefinition {
   const Instruction* original;
   Instruction* copy;

@@ -22,7 +22,7 @@ void extendPhis(Module& module, Block* original, const Cloner& cloner) {
 
 // From within a new selection, only a break or a continue may leave.
 bool canVersion(const ControlFlow& flow, const Block* first, const Block* last) {
-  if (flow.isInContinueConstruct(last) || flow.loopContinuingAt(last)) return false;
+  if (isInOuterContinue(flow, last)) return false;
   const Block* loop = flow.enclosingLoop(first);
   const Block* breakable = flow.enclosingBreakable(first);
   for (std::uint32_t at = flow.position(first); at < flow.position(last); ++at) {

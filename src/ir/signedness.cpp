@@ -22,11 +22,11 @@ bool hasImpliedSignedness(Op op, Type* type, Operands operands) {
   case Op::IAdd:
   case Op::ISub:
   case Op::IMul:
-  case Op::SNegate:
   case Op::Not:
   case Op::BitwiseAnd:
   case Op::BitwiseOr:
   case Op::BitwiseXor: return allAre(isSigned(type), operands);
+  case Op::SNegate: return isSigned(type) && allAre(true, operands);
   // The amount of a shift may be of any integer type.
   case Op::ShiftLeftLogical: return allAre(isSigned(type), operands.first(1));
   case Op::ShiftRightLogical: return !isSigned(type) && allAre(false, operands.first(1));
