@@ -41,7 +41,12 @@ class IrregularGenerator {
     const string elementType = chooseSources();
     if (random_.percent(40)) body_ += "if (" + divergentCondition() + ") return;\n";
     const uint32_t phases = random_.percent(70) ? 1 : 2;
-    for (uint32_t i = 0; i < phases; ++i) wrappedPhase(0);
+    for (uint32_t i = 0; i < phases; ++i) {
+      // The versions of straight-line code then begin or end where those of a loop do.
+      if (random_.percent(40)) reads(3, "return;");
+      wrappedPhase(0);
+    }
+    if (random_.percent(40)) reads(3, "return;");
     program_.source = declarations(elementType) + body_ + "dst[id] = sum;\n}\n";
     program_.staysInBounds = random_.percent(10);  // All do, but the check costs as much as a run.
     fillBuffers();
