@@ -1,4 +1,4 @@
-// The guard reads through a descriptor whose index is only uniform where it stands, so no probe may run it ahead.
+// The guard reads through a descriptor whose index is only uniform where it stands, so no test may read it ahead.
 // flags: --remarks --workgroup-min-reuse=0
 // check-message: whether it is read depends on
 // check-not: OpVariable .* Workgroup
