@@ -56,6 +56,14 @@ std::vector<Block*> findCandidates(const ControlFlow& flow) {
   return loops;
 }
 
+/// Whether a driver may unroll the loop in full, as it knows the count or is asked to. Strips would stop that.
+bool driverMayUnroll(const TripCount& count) {
+  return hasBit(count.loop->control(), LoopControl::Unroll) ||
+         std::ranges::all_of(count.distance.symbols(), [](const Symbol& symbol) {
+           return symbol.kind == Symbol::Value && symbol.value->isGlobal();
+         });
+}
+
 class LoopVersioning {
  public:
   LoopVersioning(Function& function, PassContext& context)
@@ -125,13 +133,14 @@ class LoopVersioning {
     return true;
   }
 
-  /// A driver unrolls a loop of constant length by itself, and cannot join loads across a branch or a store.
+  /// A driver cannot join loads across a branch or a store.
   bool gainsFromUnrolling(const TripCount& count, std::size_t exits) {
     const Blocks blocks = flow_->construct(count.loop);
     const auto branches = std::ranges::count_if(blocks, [&](const Block* block) {
       return flow_->dominates(block, indices_.loop(count.loop).latch) && !block->terminator()->is(Op::Branch);
     });
-    if (count.constant() || hasBit(count.loop->control(), LoopControl::DontUnroll) || std::cmp_greater(branches, exits))
+    if (driverMayUnroll(count) || hasBit(count.loop->control(), LoopControl::DontUnroll) ||
+        std::cmp_greater(branches, exits))
       return false;
     std::uint64_t size = 0;
     bool readsNeighbours = false;
@@ -172,7 +181,7 @@ class LoopVersioning {
       }
     }
     // A remainder starts where a selection with a loop has left off, and a whole clone stands in the arm beside one.
-    const Block* header = count.constant() ? flow_->enclosingHeader(count.loop) : nullptr;
+    const Block* header = driverMayUnroll(count) ? flow_->enclosingHeader(count.loop) : nullptr;
     for (const InductionVariable& counter : indices_.loop(count.loop).inductionVariables) {
       if (!header && counter.start->is(Op::Phi)) header = flow_->headerMergingAt(counter.start->block());
     }
@@ -193,8 +202,7 @@ class LoopVersioning {
     std::vector<Strips> peeled;
     for (std::size_t i = 0; i < plans.size(); ++i) {
       const auto& [loop, test, isUnrolled] = plans[i];
-      if (test.countOf(loop).constant()) {
-        // Both versions keep the constant count, by which a driver may unroll them.
+      if (driverMayUnroll(test.countOf(loop))) {
         versionLoop(*flow, loop, boundaries[i], test.emit(forms, boundaries[i].entry), redefinitions);
         for (const Guard& guard : test.guards) passGuard(guard, guard.branch);
         continue;

@@ -116,14 +116,15 @@ class ScopePlanner {
       refused_.insert(&instruction);
       return;
     }
-    if (!options_.reuseAloneDecides && kernel_.uniformity.isUniformAt(instruction.operand(0), instruction.block())) {
-      return refuse(access, "all invocations read the same address, which a scalar load or a broadcast serves already");
-    }
-    if (!access.isStore()) {
+    const bool isBroadcast =
+        !options_.reuseAloneDecides && kernel_.uniformity.isUniformAt(instruction.operand(0), instruction.block());
+    if (!access.isStore() && !isBroadcast) {
       loads_.once += invocations() * scoped.runs.once * access.scalarCount();
       loads_.perTrip += invocations() * scoped.runs.perTrip * access.scalarCount();
     }
     if (const char* reason = whyNotCopy(kernel_, scope_, access)) return refuse(access, reason);
+    if (isBroadcast)
+      return refuse(access, "all invocations read the same address, which a scalar load or a broadcast serves already");
     if (!assumptions.isInvariant({Symbol::Value, 0, access.root}))
       return refuse(access, "its pointer is not the same for all invocations");
     hasCandidate_ |= !access.isStore() || scoped.runs.perTrip > 0;

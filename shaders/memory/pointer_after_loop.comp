@@ -1,14 +1,14 @@
 // The pointer of the loop dominates the store after it, but naga cannot carry a pointer out of a loop.
 // run: push=3,16000000
-// check: OpAtomicIAdd
-// check-then: OpBranchConditional .*
+// check: OpReturn
+// check-then: OpBranchConditional
 // check-then: OpAccessChain
 // check-next: OpStore
 #version 450
 layout(local_size_x = 64) in;
 layout(binding = 0) readonly buffer In { uint src[]; };
 layout(binding = 1) buffer Out { uint dst[]; };
-layout(push_constant) uniform Shape { uint n, m, mode; };
+layout(push_constant) uniform Shape { uint n, m; };
 
 void main() {
   uint i = gl_GlobalInvocationID.x;

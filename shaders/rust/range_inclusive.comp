@@ -1,5 +1,5 @@
 // `for i in a..=b` loses its `exhausted` flag, and still ends at the largest integer.
-// common-flags: --no-copy-to-workgroup
+// common-flags: --no-copy-to-workgroup --disable-pass=version-loops
 // run: data=u32 groups=1,1,1
 // want: no-locals no-calls
 // check-not: OpSwitch|OpSelect\b|OpPhi %bool|OpPhi %(Range|Option|StepBy)

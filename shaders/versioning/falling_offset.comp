@@ -7,7 +7,7 @@
 layout(local_size_x = 64) in;
 layout(binding = 0) readonly buffer In { uint src[]; };
 layout(binding = 1) buffer Out { uint dst[]; };
-layout(push_constant) uniform Shape { uint n, m, mode; };
+layout(push_constant) uniform Shape { uint n, m; };
 
 void main() {
   uint i = gl_GlobalInvocationID.x;

@@ -51,7 +51,8 @@ struct Placement {
 };
 
 Placement placementAfterOptimizing(const Words& input, const Predicate& counts) {
-  const std::unique_ptr<Module> module = readModule(optimized(input));
+  // Unless it is asked for, a guarded access is not promoted at all.
+  const std::unique_ptr<Module> module = readModule(optimized(input, "--promote-bindings=0:0,0:1,0:7"));
   Placement placement;
   for (const Function* function : module->functions()) {
     const auto flow = controlFlowOf(*function);
