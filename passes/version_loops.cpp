@@ -44,14 +44,11 @@ std::vector<Block*> findCandidates(const ControlFlow& flow) {
   std::vector<Block*> loops;
   for (Block* header : flow.blocks()) {
     if (!header->isLoopHeader() || isInOuterContinue(flow, header)) continue;
-    std::uint64_t size = 0;
-    const auto isPlain = [&](const Block* block) {
-      for (const Instruction* instruction : block->instructions()) {
-        if (++size > kMaxCheckedTrip || isConvergent(*instruction)) return false;
-      }
-      return block == header || !block->isLoopHeader();
-    };
-    if (std::ranges::all_of(flow.construct(header), isPlain)) loops.push_back(header);
+    const Blocks blocks = flow.construct(header);
+    if (isSmallAndMayDiverge(blocks, kMaxCheckedTrip) &&
+        std::ranges::none_of(blocks.subspan(1), &Block::isLoopHeader)) {
+      loops.push_back(header);
+    }
   }
   return loops;
 }

@@ -9,7 +9,7 @@ namespace spvopt {
 void hoistInvariants(const ControlFlow& flow, const Aliasing& aliasing, const Strips& strips, bool runsTrip) {
   const Block* latch = flow.backEdgeBlock(strips.innerLoop);
   const auto isInside = [&](const Instruction* value) { return flow.contains(strips.outerLoop, value->block()); };
-  // Each value that a trip still needs holds a register throughout the loop.
+  // The hoisted loads from buffers hold registers throughout the loop, so their scalars are limited.
   std::uint64_t scalars = 0;
   for (Block* block : flow.construct(strips.outerLoop)) {
     const bool isCertain = runsTrip && flow.dominates(block, latch);

@@ -3,6 +3,7 @@
 #include "analysis/loops.hpp"
 #include "edit/cfg_edit.hpp"
 #include "edit/cloner.hpp"
+#include "ir/effects.hpp"
 
 namespace spvopt {
 namespace {
@@ -36,6 +37,16 @@ bool canVersion(const ControlFlow& flow, const Block* first, const Block* last) 
     }
   }
   return !flow.isReachable(last) || flow.dominates(first, last);
+}
+
+bool isSmallAndMayDiverge(Blocks blocks, std::uint64_t maxSize) {
+  std::uint64_t size = 0;
+  for (const Block* block : blocks) {
+    for (const Instruction* instruction : block->instructions()) {
+      if (++size > maxSize || isConvergent(*instruction)) return false;
+    }
+  }
+  return true;
 }
 
 void versionBlocks(Instruction* branch, Blocks blocks, Instruction* condition,

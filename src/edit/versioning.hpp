@@ -13,6 +13,10 @@ namespace spvopt {
 /// have the same construct around them.
 bool canVersion(const ControlFlow& flow, const Block* first, const Block* last);
 
+/// Whether `blocks` hold at most `maxSize` instructions, and none that is convergent. The invocations of a subgroup may
+/// then take different versions of them. It takes time in `maxSize` alone.
+bool isSmallAndMayDiverge(Blocks blocks, std::uint64_t maxSize);
+
 /// Makes `if (condition) { blocks } else { clone }`. `branch` leads straight to the first of the blocks, which are in
 /// structured order and hold whole constructs. The terminator of the last one stays outside, after both versions.
 /// Pass `redefinitions` to repairSsa() afterwards.

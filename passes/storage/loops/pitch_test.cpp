@@ -5,7 +5,6 @@
 #include "analysis/target.hpp"
 #include "edit/versioning.hpp"
 #include "ir/constants.hpp"
-#include "ir/effects.hpp"
 #include "ir/types.hpp"
 
 namespace spvopt {
@@ -22,14 +21,7 @@ bool canBeVersioned(const ControlFlow& flow, const Block* header) {
   }
   if (flow.isInContinueConstruct(header) || flow.loopContinuingAt(header) || !flow.isReachable(header->merge()))
     return false;
-  std::uint64_t size = 0;
-  for (const Block* block : flow.construct(header)) {
-    for (const Instruction* instruction : block->instructions()) {
-      // The invocations of a subgroup may take different versions.
-      if (++size > kMaxVersionedLoopSize || isConvergent(*instruction)) return false;
-    }
-  }
-  return true;
+  return isSmallAndMayDiverge(flow.construct(header), kMaxVersionedLoopSize);
 }
 
 bool isOwnAccess(const MemoryEvent& event) { return !event.isClaimed && event.instruction->is(Op::Load, Op::Store); }
