@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -45,7 +46,7 @@ struct Settings {
   bool passesNewerThrough = false;
   bool timePasses = false;
   /// If set, receives the module as text before the first pass and after each pass that changes it.
-  void (*printModule)(std::string_view text) = nullptr;
+  std::function<void(std::string_view text)> printModule;
 };
 
 }  // namespace spvopt

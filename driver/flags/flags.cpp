@@ -147,13 +147,19 @@ size_t applyFlag(std::span<const std::string> arguments, Settings& settings) {
   }
 }
 
-Settings parseFlags(std::span<const std::string> arguments) {
-  Settings settings;
+Settings parseFlags(std::span<const std::string> arguments, Settings settings) {
   while (!arguments.empty()) {
     const size_t count = applyFlag(arguments, settings);
     if (count == 0) throw Error(describeUnknownFlag(arguments[0]));
     arguments = arguments.subspan(count);
   }
+  return settings;
+}
+
+Settings aliasSettings() {
+  Settings settings = parseFlags(std::vector<std::string>{"-O0", "--assume-aliasing", "--no-copy-to-workgroup"});
+  // Callers of spirv-opt name the layouts that their devices have, and get the refusals that they are used to.
+  settings.allowsAnyBlockLayout = false;
   return settings;
 }
 

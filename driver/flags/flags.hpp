@@ -30,8 +30,11 @@ uint32_t parseUnsigned(std::string_view value);
 /// arguments it took, which is none if the flag is unknown. Throws Error for a missing or bad value.
 size_t applyFlag(std::span<const std::string> arguments, Settings& settings);
 
-/// Throws Error, also for an unknown flag.
-Settings parseFlags(std::span<const std::string> arguments);
+/// Returns `settings` with the flags applied. Throws Error, also for an unknown flag.
+Settings parseFlags(std::span<const std::string> arguments, Settings settings = {});
+
+/// Returns the defaults for standing in for SPIRV-Tools' optimizer, whose callers have not chosen ours.
+Settings aliasSettings();
 
 /// Says that `argument` is unknown, and suggests the nearest of our flags and `otherFlags`.
 std::string describeUnknownFlag(std::string_view argument, std::span<const std::string> otherFlags = {});

@@ -1,6 +1,7 @@
 #include "driver/pass_manager/pass_times.hpp"
 
 #include <chrono>
+#include <cstdio>
 
 namespace spvopt {
 
@@ -13,6 +14,24 @@ void addTime(std::vector<PassTime>& times, const PassTime& time) {
     return;
   }
   times.push_back(time);
+}
+
+std::string formatTimes(const std::vector<PassTime>& times) {
+  double total = 0;
+  for (const PassTime& time : times) total += time.seconds;
+  std::string table;
+  const auto addRow = [&](const char* format, auto... cells) {
+    char row[160];
+    std::snprintf(row, sizeof row, format, cells...);
+    table += row;
+  };
+  addRow("%-36s %10s %6s %8s %8s\n", "pass", "ms", "share", "runs", "changes");
+  for (const PassTime& time : times) {
+    addRow("%-36s %10.3f %5.1f%% %8u %8u\n", std::string(time.pass).c_str(), 1e3 * time.seconds,
+           100 * time.seconds / total, time.runs, time.changes);
+  }
+  addRow("%-36s %10.3f\n", "total", 1e3 * total);
+  return table;
 }
 
 double Stopwatch::now() {

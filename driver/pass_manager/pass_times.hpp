@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,9 @@ struct PassTime {
 
 /// Adds `time` to the entry of its pass. Passes stay in the order of their first run.
 void addTime(std::vector<PassTime>& times, const PassTime& time);
+
+/// Returns a table with a row for each entry, and the total.
+std::string formatTimes(const std::vector<PassTime>& times);
 
 /// Measures wall-clock time from its construction.
 class Stopwatch {

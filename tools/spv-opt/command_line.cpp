@@ -1,55 +1,18 @@
 #include "command_line.hpp"
 
 #include <algorithm>
-#include <cctype>
-#include <cstdlib>
 #include <utility>
 
 #include "driver/error.hpp"
 #include "driver/files/files.hpp"
 #include "driver/files/input_formats.hpp"
+#include "driver/flags/flag_sources.hpp"
 #include "driver/flags/flags.hpp"
 
 namespace spvopt {
 namespace {
 
 using Arguments = std::vector<std::string>;
-
-constexpr std::string_view kConfigFlag = "-Oconfig=";
-
-/// Splits at blanks, except within quotes. A "#" at the start of a word begins a comment.
-Arguments splitWords(std::string_view text, const std::string& source) {
-  Arguments words;
-  bool isInWord = false;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (std::isspace(static_cast<unsigned char>(text[i])) != 0) {
-      isInWord = false;
-    } else if (text[i] == '#' && !isInWord) {
-      i = std::min(text.find('\n', i), text.size());
-    } else {
-      if (!std::exchange(isInWord, true)) words.emplace_back();
-      if (text[i] != '"' && text[i] != '\'') {
-        words.back() += text[i];
-        continue;
-      }
-      const size_t close = text.find(text[i], i + 1);
-      if (close == text.npos) throw Error("a quote is not closed in " + source);
-      words.back() += text.substr(i + 1, close - i - 1);
-      i = close;
-    }
-  }
-  return words;
-}
-
-void appendExpandingConfig(Arguments& arguments, std::string argument) {
-  if (argument == "-Oconfig") throw Error("-Oconfig needs a file, as in -Oconfig=flags.txt");
-  if (!argument.starts_with(kConfigFlag)) return arguments.push_back(std::move(argument));
-  const std::string path = argument.substr(kConfigFlag.size());
-  for (std::string& word : splitWords(normalizeText(readFile(path)), "'" + path + "'")) {
-    if (word.starts_with(kConfigFlag)) throw Error("-Oconfig cannot be used inside '" + path + "'");
-    arguments.push_back(std::move(word));
-  }
-}
 
 void appendListedInputs(Arguments& inputs, const std::string& listPath) {
   const std::string text = normalizeText(readFile(listPath));
@@ -89,16 +52,10 @@ CommandLine parseCommandLine(std::span<char* const> arguments, bool isAlias) {
   const auto endOfFlags = std::find(arguments.begin(), arguments.end(), std::string_view("--"));
   Arguments flags;
   for (const char* argument : std::span(arguments.begin(), endOfFlags)) appendExpandingConfig(flags, argument);
-  if (const char* extra = std::getenv("SPV_OPT_FLAGS")) {
-    for (std::string& word : splitWords(extra, "SPV_OPT_FLAGS")) appendExpandingConfig(flags, std::move(word));
-  }
+  for (std::string& flag : environmentFlags()) flags.push_back(std::move(flag));
 
   CommandLine command;
-  if (isAlias) {
-    applySharedFlags(Arguments{"-O0", "--assume-aliasing", "--no-copy-to-workgroup"}, command.settings);
-    // Callers of spirv-opt name the layouts that their devices have, and get the refusals that they are used to.
-    command.settings.allowsAnyBlockLayout = false;
-  }
+  if (isAlias) command.settings = aliasSettings();
   for (std::string& argument : parseToolOptions(applySharedFlags(flags, command.settings), command.tool)) {
     if (argument.size() > 1 && argument.starts_with('-')) refuseUnknownFlag(argument);
     if (argument.starts_with('@')) {

@@ -43,19 +43,10 @@ void printStats(std::span<const Job> jobs) {
 
 void printTimeReport(std::span<const Job> jobs) {
   std::vector<PassTime> times;
-  double total = 0;
   for (const Job& job : jobs) {
-    for (const PassTime& time : job.times) {
-      addTime(times, time);
-      total += time.seconds;
-    }
+    for (const PassTime& time : job.times) addTime(times, time);
   }
-  std::fprintf(stderr, "%-36s %10s %6s %8s %8s\n", "pass", "ms", "share", "runs", "changes");
-  for (const PassTime& time : times) {
-    std::fprintf(stderr, "%-36s %10.3f %5.1f%% %8u %8u\n", std::string(time.pass).c_str(), 1e3 * time.seconds,
-                 100 * time.seconds / total, time.runs, time.changes);
-  }
-  std::fprintf(stderr, "%-36s %10.3f\n", "total", 1e3 * total);
+  printToStderr(formatTimes(times));
 }
 
 }  // namespace spvopt
