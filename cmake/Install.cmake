@@ -4,6 +4,7 @@ include(CMakePackageConfigHelpers)
 
 # The plugin and the bundled libraries have a folder of their own, so that they shadow nobody else's SPIRV-Tools.
 set(private_dir ${CMAKE_INSTALL_LIBDIR}/spvopt)
+set(system_library_regex "^(/usr)?/lib(64)?/")
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/spvopt)
 set(alias_dir ${CMAKE_INSTALL_LIBEXECDIR}/spvopt)
 file(RELATIVE_PATH bin_to_private ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/spvopt)
@@ -30,9 +31,10 @@ install(TARGETS ${programs} spvopt_shared EXPORT spvoptTargets RUNTIME_DEPENDENC
 install(TARGETS spvopt_forward RUNTIME_DEPENDENCY_SET bundled LIBRARY DESTINATION ${private_dir})
 install(RUNTIME_DEPENDENCY_SET bundled
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|pthread|rt|gcc_s|stdc\\+\\+)\\.so"
-  POST_EXCLUDE_REGEXES "^(/usr)?/lib(64)?/"
+  POST_EXCLUDE_REGEXES ${system_library_regex}
   LIBRARY DESTINATION ${private_dir})
 install(DIRECTORY include/spvopt TYPE INCLUDE)
+include(${CMAKE_CURRENT_LIST_DIR}/InstallForLinking.cmake)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/package)
 file(CREATE_LINK ${alias_to_bin}/spv-opt ${PROJECT_BINARY_DIR}/package/spirv-opt SYMBOLIC)

@@ -5,12 +5,13 @@ set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-rec
 get_target_property(core_sources spvopt_core SOURCES)
 get_target_property(driver_sources spvopt_driver SOURCES)
 add_library(spvopt_sanitized OBJECT EXCLUDE_FROM_ALL
-  ${core_sources} ${driver_sources} tools/spv-run/data/notation.cpp tools/spv-run/data/resource.cpp
-  tools/spv-run/data/scalar.cpp tools/spv-run/data/layout.cpp)
+  ${core_sources} ${driver_sources} driver/plugin/loader.cpp tools/spv-run/data/notation.cpp
+  tools/spv-run/data/resource.cpp tools/spv-run/data/scalar.cpp tools/spv-run/data/layout.cpp)
 add_dependencies(spvopt_sanitized spvopt_grammar)
 target_include_directories(spvopt_sanitized PRIVATE tools $<TARGET_PROPERTY:spvopt_driver,INCLUDE_DIRECTORIES>)
 target_compile_definitions(spvopt_sanitized PRIVATE
-  _GLIBCXX_ASSERTIONS $<TARGET_PROPERTY:spvopt_driver,COMPILE_DEFINITIONS>)
+  _GLIBCXX_ASSERTIONS $<TARGET_PROPERTY:spvopt_driver,COMPILE_DEFINITIONS>
+  $<TARGET_PROPERTY:spvopt_forward_loader,COMPILE_DEFINITIONS>)
 target_compile_options(spvopt_sanitized PRIVATE ${sanitizers} -g1 -UNDEBUG -w)
 target_link_options(spvopt_sanitized INTERFACE ${sanitizers})
 get_target_property(driver_libraries spvopt_driver LINK_LIBRARIES)

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: tests/package.sh BUILD_DIR [DEPENDENCY_PREFIX]
-# Unpacks the CPack archive elsewhere and runs it, then builds tests/consumer against it and with FetchContent.
+# Unpacks the CPack archive elsewhere and runs it, then builds tests/consumer against it with pkg-config and with
+# find_package, and from the sources with FetchContent.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$(cd "$1" && pwd)
@@ -31,10 +32,43 @@ grep -q OpEntryPoint relaxed.spvasm
 grep -q mem2reg "$prefix/share/man/man1/spv-opt.1"
 [[ -s $prefix/share/doc/spv-opt/LICENSE && -s $prefix/share/doc/spv-opt/THIRD_PARTY_NOTICES.md ]]
 
+echo "== Consumers with pkg-config"
+"$prefix/bin/spv-opt" -O0 "$root/tests/consumer/shader.spvasm" -o plain.spv
+library_dir=$(dirname "$prefix"/lib*/libspvopt.so)
+export PKG_CONFIG_PATH=$library_dir/pkgconfig
+"$prefix/bin/spv-opt" --version | grep -F "$(pkg-config --modversion spvopt)" >/dev/null
+for package in spvopt spvopt-static; do
+  # xargs undoes the quoting of the space in the prefix.
+  pkg-config --cflags --libs $package | xargs cc "$root/tests/consumer/use.c" -o $package
+  ./$package plain.spv fast.spv
+done
+[[ $(readelf -d spvopt) == *libspvopt.so* && $(readelf -d spvopt-static) != *libspvopt* ]]
+
+echo "== Programs for version 0.1"
+# Such a program asks for this file and these symbols, and lays out its structs as the headers of that version say.
+[[ $(readelf -d "$library_dir/libspvopt.so") == *'soname: [libspvopt.so.0]'* ]]
+nm -D --defined-only --format=just-symbols "$library_dir/libspvopt.so.0" >symbols
+if grep -vxFf symbols "$root/tests/consumer/symbols-0.1.txt"; then
+  echo "the library has lost the symbols above" >&2
+  exit 1
+fi
+release=6dbc8c9
+if git -C "$root" cat-file -e $release 2>/dev/null; then
+  git -C "$root" archive --prefix=0.1/ $release include examples tests/consumer | tar -x
+  for program in tests/consumer/use.cpp examples/promote_operands.cpp; do
+    pkg-config --libs spvopt | xargs c++ -std=c++20 -I0.1/include 0.1/$program -o "$(basename $program .cpp)"
+  done
+  ./use plain.spv fast.spv
+  "$prefix/bin/spv-opt" -O0 "$root/tools/benchmark/kernels/matmul_rust_range.spvasm" -o kernel.spv
+  [[ $(./promote_operands kernel.spv promoted.spv) == *elements ]]
+else
+  echo "note: this clone lacks the commit of version 0.1, so its programs are not built"
+fi
+
 # Builds and tests the consumer in the folder $1, with the other arguments for CMake.
 consume() {
   cmake -S "$root/tests/consumer" -B "$1" -G Ninja "${@:2}" >/dev/null &&
-    cmake --build "$1" --target use_c use_cpp plain_shaders fast_shaders | sed '/^\[/d' &&
+    cmake --build "$1" --target programs plain_shaders fast_shaders | sed '/^\[/d' &&
     ctest --test-dir "$1" --output-on-failure --no-tests=error
 }
 

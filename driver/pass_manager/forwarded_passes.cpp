@@ -1,25 +1,13 @@
 #include "driver/pass_manager/forwarded_passes.hpp"
 
-#include <dlfcn.h>
-
 #include "driver/error.hpp"
 #include "driver/plugin/forward.hpp"
 
 namespace spvopt {
-namespace {
-
-auto* loadPlugin() {
-  void* plugin = dlopen(SPVOPT_FORWARD_PLUGIN, RTLD_NOW | RTLD_LOCAL);
-  void* entry = plugin ? dlsym(plugin, "spvoptForward") : nullptr;
-  if (entry == nullptr) throw Error(std::string("cannot load the passes of SPIRV-Tools: ") + dlerror());
-  return reinterpret_cast<decltype(spvoptForward)*>(entry);
-}
-
-}  // namespace
 
 std::vector<uint32_t> forwardToSpirvTools(std::span<const uint32_t> words, const std::vector<std::string>& flags,
                                           const Settings& settings, std::vector<std::string>& warnings) {
-  static auto* const forward = loadPlugin();
+  static auto* const forward = findForwardFunction();
   const ForwardRequest request{.words = words,
                                .flags = flags,
                                .environment = settings.validator.environment,

@@ -40,4 +40,6 @@ bool spvoptForward(const ForwardRequest& request, ForwardReply& reply) {
          optimizer.Run(request.words.data(), request.words.size(), &reply.words, options);
 }
 
+ForwardFunction* findForwardFunction() { return spvoptForward; }
+
 }  // namespace spvopt

@@ -29,4 +29,10 @@ struct ForwardReply {
 /// Returns whether the passes succeeded.
 extern "C" [[gnu::visibility("default")]] bool spvoptForward(const ForwardRequest& request, ForwardReply& reply);
 
+using ForwardFunction = decltype(spvoptForward);
+
+/// A binary links one of two definitions. That of loader.cpp loads the plugin, and throws Error if it cannot. That of
+/// forward.cpp serves the static library and the self-contained program, which have no plugin.
+ForwardFunction* findForwardFunction();
+
 }  // namespace spvopt

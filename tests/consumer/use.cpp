@@ -16,7 +16,7 @@ std::vector<uint32_t> readWords(const char* path) {
 
 int main(int argc, char** argv) {
   if (argc != 3) return 2;
-  // The forwarded pass changes nothing here, but shows that the library finds its plugin.
+  // The forwarded pass changes nothing here, but shows that the library reaches SPIRV-Tools.
   const spvopt::Result result = spvopt::optimize(readWords(argv[1]), {.flags = {"--flatten-decorations", "-O"}});
   std::cout << result.error;
   return result && result.words.size() == readWords(argv[2]).size() ? 0 : 1;
