@@ -25,3 +25,15 @@ apt_install() {
 }
 
 conda_installer() { type -P micromamba || type -P mamba || type -P conda; }
+
+# Makes the conda-forge environment $cache_dir/$1 from the other arguments, unless it was made from the same ones.
+cached_environment() {
+  local prefix=$cache_dir/$1 specs=("${@:2}")
+  [[ $(cat "$prefix/.installed" 2>/dev/null) != "${specs[*]}" ]] || return 0
+  echo "Installing ${specs[*]} into $prefix"
+  rm -rf "$prefix"
+  "$(conda_installer)" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${specs[@]}" \
+    </dev/null || fail "cannot install ${specs[*]}; that takes micromamba, mamba or conda"
+  # The stamp is written last, so an interrupted install starts again.
+  echo "${specs[*]}" >"$prefix/.installed"
+}
