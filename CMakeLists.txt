@@ -24,22 +24,11 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
-# The plugin is found through the run path. RPATH, unlike RUNPATH, also wins over the LD_LIBRARY_PATH that a Vulkan SDK
-# sets, which may lead to another SPIRV-Tools.
-list(APPEND CMAKE_BUILD_RPATH ${PROJECT_BINARY_DIR})
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  add_link_options(LINKER:--disable-new-dtags)
-endif()
+include(cmake/Platform.cmake)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_package(SPIRV-Headers REQUIRED)
 find_package(SPIRV-Tools REQUIRED)
-
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${SPVOPT_WERROR}>:-Werror>)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC 12 sees an overlap in "text" + std::string where there is none (its bug 105329).
-  set(CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE} -Wno-restrict")
-endif()
 
 include(cmake/Grammar.cmake)
 include(cmake/Unity.cmake)

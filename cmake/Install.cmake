@@ -22,9 +22,9 @@ set(programs spvopt_packaged_tool)
 if(TARGET spv-run)
   list(APPEND programs spv-run)
 endif()
-set_target_properties(${programs} PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_private})
-set_target_properties(spvopt_shared PROPERTIES INSTALL_RPATH $ORIGIN/spvopt)
-set_target_properties(spvopt_forward PROPERTIES INSTALL_RPATH $ORIGIN)
+set_target_properties(${programs} PROPERTIES INSTALL_RPATH ${SPVOPT_ORIGIN}/${bin_to_private})
+set_target_properties(spvopt_shared PROPERTIES INSTALL_RPATH ${SPVOPT_ORIGIN}/spvopt)
+set_target_properties(spvopt_forward PROPERTIES INSTALL_RPATH ${SPVOPT_ORIGIN})
 
 install(TARGETS ${programs} spvopt_shared EXPORT spvoptTargets RUNTIME_DEPENDENCY_SET bundled
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

@@ -1,6 +1,5 @@
 # A second copy of the library under AddressSanitizer and UBSan, built only on demand. The tests link their ordinary
 # objects against it, so that running them under the sanitizers does not cost a second build of everything.
-set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
 
 get_target_property(core_sources spvopt_core SOURCES)
 get_target_property(driver_sources spvopt_driver SOURCES)
@@ -12,8 +11,8 @@ target_include_directories(spvopt_sanitized PRIVATE tools $<TARGET_PROPERTY:spvo
 target_compile_definitions(spvopt_sanitized PRIVATE
   _GLIBCXX_ASSERTIONS $<TARGET_PROPERTY:spvopt_driver,COMPILE_DEFINITIONS>
   $<TARGET_PROPERTY:spvopt_forward_loader,COMPILE_DEFINITIONS>)
-target_compile_options(spvopt_sanitized PRIVATE ${sanitizers} -g1 -UNDEBUG -w)
-target_link_options(spvopt_sanitized INTERFACE ${sanitizers})
+target_compile_options(spvopt_sanitized PRIVATE ${SPVOPT_SANITIZER_COMPILE_OPTIONS})
+target_link_options(spvopt_sanitized INTERFACE ${SPVOPT_SANITIZER_LINK_OPTIONS})
 get_target_property(driver_libraries spvopt_driver LINK_LIBRARIES)
 list(REMOVE_ITEM driver_libraries spvopt_core)
 target_link_libraries(spvopt_sanitized PUBLIC ${driver_libraries})
@@ -24,12 +23,3 @@ set_target_properties(spvopt_sanitized PROPERTIES UNITY_BUILD ${SPVOPT_SANITIZED
 
 # clang-tidy would otherwise check each file twice.
 set_target_properties(spvopt_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-
-if(SPVOPT_LIBFUZZER)
-  target_compile_options(spvopt_sanitized PRIVATE -O1 -fsanitize=fuzzer-no-link)
-else()
-  # A short run costs less than its build. Calls in place of inline checks compile faster.
-  # A null pointer faults without a check.
-  target_compile_options(spvopt_sanitized PRIVATE -O0 -fno-sanitize=null,alignment,pointer-overflow
-    $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
-endif()

@@ -8,7 +8,7 @@ endif()
 # A binary reaches the SPIRV-Tools optimizer through spvopt_forward_direct, which links it, or through
 # spvopt_forward_loader, which loads the plugin spvopt_forward when a flag needs it.
 add_library(spvopt_forward_direct OBJECT plugin/forward.cpp)
-target_include_directories(spvopt_forward_direct PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(spvopt_forward_direct PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(spvopt_forward_direct PRIVATE SPIRV-Tools-opt)
 
 add_library(spvopt_forward MODULE)
@@ -86,7 +86,5 @@ foreach(library SPIRV-Tools-opt ${spirv_tools})
 endforeach()
 
 # Keeps a statically linked SPIRV-Tools from clashing with the host program's own.
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  target_link_options(spvopt_shared PRIVATE LINKER:--exclude-libs,ALL)
-  target_link_options(spvopt_forward PRIVATE LINKER:--exclude-libs,ALL)
-endif()
+target_link_options(spvopt_shared PRIVATE ${SPVOPT_HIDE_ARCHIVES_OPTIONS})
+target_link_options(spvopt_forward PRIVATE ${SPVOPT_HIDE_ARCHIVES_OPTIONS})

@@ -1,5 +1,7 @@
 #include "driver/words.hpp"
 
+#include <bit>
+
 #include "binary/reader.hpp"
 
 namespace spvopt {
@@ -7,6 +9,10 @@ namespace {
 
 constexpr size_t kVersionWord = 1;
 constexpr size_t kIdBoundWord = 3;
+
+constexpr uint32_t reverseBytes(uint32_t word) {
+  return std::rotl(word & 0xFF00FF00U, 8) | std::rotr(word & 0x00FF00FFU, 8);
+}
 
 }  // namespace
 
@@ -50,11 +56,11 @@ uint32_t idBound(std::span<const uint32_t> words) {
 }
 
 bool hasForeignByteOrder(std::span<const uint32_t> words) {
-  return !words.empty() && __builtin_bswap32(words[0]) == kMagicNumber;
+  return !words.empty() && reverseBytes(words[0]) == kMagicNumber;
 }
 
 void swapByteOrder(std::span<uint32_t> words) {
-  for (uint32_t& word : words) word = __builtin_bswap32(word);
+  for (uint32_t& word : words) word = reverseBytes(word);
 }
 
 }  // namespace spvopt

@@ -19,7 +19,7 @@ if(SPVOPT_NEWER_LIBSTDCXX)
 endif()
 
 # The tests spend their time in the library, so optimizing them would only slow the build.
-target_compile_options(spvopt-tests PRIVATE -O0)
+target_compile_options(spvopt-tests PRIVATE ${SPVOPT_UNOPTIMIZED_OPTIONS})
 target_compile_definitions(spvopt-tests PRIVATE SPVOPT_CATCH_MAJOR=${Catch2_VERSION_MAJOR})
 set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS
   SPVOPT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SPVOPT_TOOLS_DIR="$<TARGET_FILE_DIR:spv-opt>"

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdlib>
 #include <utility>
 
 #include "driver/error.hpp"
 #include "driver/files/files.hpp"
 #include "driver/files/input_formats.hpp"
+#include "platform/program.hpp"
 
 namespace spvopt {
 
@@ -47,8 +47,8 @@ void appendExpandingConfig(std::vector<std::string>& arguments, std::string argu
 
 std::vector<std::string> environmentFlags() {
   std::vector<std::string> flags;
-  if (const char* text = std::getenv("SPV_OPT_FLAGS")) {
-    for (std::string& word : splitWords(text, "SPV_OPT_FLAGS")) appendExpandingConfig(flags, std::move(word));
+  if (const auto text = platform::environmentVariable("SPV_OPT_FLAGS")) {
+    for (std::string& word : splitWords(*text, "SPV_OPT_FLAGS")) appendExpandingConfig(flags, std::move(word));
   }
   return flags;
 }

@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "platform/export.hpp"
+
 namespace spvopt {
 
 struct ForwardRequest {
@@ -27,7 +29,7 @@ struct ForwardReply {
 };
 
 /// Returns whether the passes succeeded.
-extern "C" [[gnu::visibility("default")]] bool spvoptForward(const ForwardRequest& request, ForwardReply& reply);
+extern "C" SPVOPT_EXPORT bool spvoptForward(const ForwardRequest& request, ForwardReply& reply);
 
 using ForwardFunction = decltype(spvoptForward);
 

@@ -1,15 +1,17 @@
-#include <dlfcn.h>
+#include <stdexcept>
 
 #include "driver/error.hpp"
 #include "driver/plugin/forward.hpp"
+#include "platform/library.hpp"
 
 namespace spvopt {
 
 ForwardFunction* findForwardFunction() {
-  void* plugin = dlopen(SPVOPT_FORWARD_PLUGIN, RTLD_NOW | RTLD_LOCAL);
-  void* entry = plugin ? dlsym(plugin, "spvoptForward") : nullptr;
-  if (entry == nullptr) throw Error(std::string("cannot load the passes of SPIRV-Tools: ") + dlerror());
-  return reinterpret_cast<ForwardFunction*>(entry);
+  try {
+    return reinterpret_cast<ForwardFunction*>(platform::loadSymbol(SPVOPT_FORWARD_PLUGIN, "spvoptForward"));
+  } catch (const std::runtime_error& error) {
+    throw Error(std::string("cannot load the passes of SPIRV-Tools: ") + error.what());
+  }
 }
 
 }  // namespace spvopt

@@ -4,27 +4,11 @@
 #include <cstdlib>
 #include <new>
 
-#if __has_include(<sys/mman.h>)
-#include <sys/mman.h>
-#endif
+#include "platform/memory.hpp"
 
 namespace spvopt {
-namespace {
 
-constexpr std::size_t kHugePage = std::size_t{2} << 20;
-
-/// Page faults on small pages would take a fifth of the time on a large module.
-void* allocateHugePages(std::size_t size) {
-#ifdef MADV_HUGEPAGE
-  void* memory = std::aligned_alloc(kHugePage, size);
-  if (memory) madvise(memory, size, MADV_HUGEPAGE);
-  return memory;
-#else
-  return std::malloc(size);
-#endif
-}
-
-}  // namespace
+using platform::kHugePageSize;
 
 Arena::~Arena() {
   for (void* chunk : chunks_) std::free(chunk);
@@ -32,14 +16,15 @@ Arena::~Arena() {
 
 void Arena::grow(std::size_t bytes) {
   std::size_t size = std::max(bytes, chunkSize_);
-  const bool isHuge = size >= kHugePage;
-  if (isHuge) size = (size + kHugePage - 1) / kHugePage * kHugePage;
+  const bool isHuge = size >= kHugePageSize;
+  if (isHuge) size = (size + kHugePageSize - 1) / kHugePageSize * kHugePageSize;
   chunks_.push_back(nullptr);
-  chunks_.back() = isHuge ? allocateHugePages(size) : std::malloc(size);
+  // Page faults on small pages would take a fifth of the time on a large module.
+  chunks_.back() = isHuge ? platform::allocateHugePages(size) : std::malloc(size);
   if (!chunks_.back()) throw std::bad_alloc();
   next_ = static_cast<std::byte*>(chunks_.back());
   left_ = size;
-  chunkSize_ = std::min(chunkSize_ * 4, kHugePage);
+  chunkSize_ = std::min(chunkSize_ * 4, kHugePageSize);
 }
 
 }  // namespace spvopt

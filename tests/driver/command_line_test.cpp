@@ -1,8 +1,4 @@
-#include <fcntl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <csignal>
 
 #include "driver/flags/flags.hpp"
 #include "driver/flags/spirv_opt_flags.hpp"
@@ -95,42 +91,6 @@ TEST_CASE_METHOD(SampleSandbox, "a write that fails or is killed leaves the old 
   CHECK(read("out/old.spv") == "old");
   CHECK(succeed("chmod 640 out/old.spv; spv-opt in.spv -o out/old.spv; stat -c %a out/old.spv").out == "640\n");
 }
-
-#ifdef __linux__
-/// Runs spv-opt on the folder "many", and has the kernel send it `signal` as soon as it makes a file in "out". Returns
-/// the wait status.
-int runInterrupted(const Sandbox& sandbox, int signal, void (*disposition)(int), const char* threads) {
-  const std::string tool = buildPath("spv-opt");
-  const std::string inputs = sandbox.path("many");
-  const std::string outputs = sandbox.path("out");
-  const pid_t child = ::fork();
-  if (child == 0) {
-    std::signal(signal, disposition);
-    const int folder = ::open(outputs.c_str(), O_RDONLY);
-    if (::fcntl(folder, F_SETSIG, signal) == 0 && ::fcntl(folder, F_NOTIFY, DN_CREATE) == 0) {
-      ::execl(tool.c_str(), "spv-opt", inputs.c_str(), "--out-dir", outputs.c_str(), threads, nullptr);
-    }
-    ::_exit(127);
-  }
-  int status = 0;
-  ::waitpid(child, &status, 0);
-  return status;
-}
-
-TEST_CASE_METHOD(SampleSandbox, "a signal ends the tool, and leaves no temporary file", "[cli]") {
-  for (int copy = 0; copy < 200; ++copy) write("many/" + std::to_string(copy) + ".spv", read("in.spv"));
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    for (const char* threads : {"-j1", "-j8"}) {
-      succeed("rm -rf out; mkdir out");
-      const int status = runInterrupted(*this, signal, SIG_DFL, threads);
-      CHECK((WIFSIGNALED(status) && WTERMSIG(status) == signal));
-      CHECK(countLines(succeed("ls -A out").out, "tmp") == 0);
-    }
-  }
-  // This is how nohup starts a program.
-  CHECK(runInterrupted(*this, SIGHUP, SIG_IGN, "-j1") == 0);
-}
-#endif
 
 TEST_CASE_METHOD(SampleSandbox, "a report to an open descriptor adds to what is there", "[cli]") {
   for (const std::string report : {"/dev/stdout >>log", "/dev/stderr 2>>log", "/dev/fd/3 3>>log", "link 2>>log"}) {

@@ -34,7 +34,7 @@ Reference referenceInteger(Op op, U a, U b) {
   case Op::UMod: return b == 0 ? Reference() : wrap(a % b);
   case Op::SDiv: return badDivision ? Reference() : wrap(sa / sb);
   case Op::SRem: return badDivision ? Reference() : wrap(sa % sb);
-  case Op::SMod: return badDivision ? Reference() : wrap((static_cast<__int128>(sa % sb) + sb) % sb);
+  case Op::SMod: return badDivision ? Reference() : wrap(sa % sb + (sa % sb != 0 && (sa < 0) != (sb < 0) ? sb : 0));
   case Op::ShiftLeftLogical: return badShift ? Reference() : wrap(uint64_t{a} << b);
   case Op::ShiftRightLogical: return badShift ? Reference() : wrap(a >> b);
   case Op::ShiftRightArithmetic: return badShift ? Reference() : wrap(sa >> b);

@@ -1,7 +1,8 @@
 // Running compute modules: the notation, traffic counts, isolation and the command line.
-#include <unistd.h>
 
+#include <chrono>
 #include <csignal>
+#include <thread>
 
 #include "driver/words.hpp"
 #include "spv-run/worker.hpp"
@@ -120,7 +121,7 @@ TEST_CASE("a worker outlives a crash and a hang", "[spv-run]") {
   spvrun::Worker worker(
       [&](const std::string& request) {
         if (request == "crash") std::raise(SIGSEGV);
-        if (request == "hang") pause();
+        if (request == "hang") std::this_thread::sleep_for(std::chrono::hours(1));
         if (request == "throw") throw spvrun::RunError("as asked");
         return request + std::to_string(++served);
       },

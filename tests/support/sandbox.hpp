@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "platform/temporary_folder.hpp"
+
 namespace spvopt::test {
 
 struct CommandResult {
@@ -16,9 +18,6 @@ struct CommandResult {
 class Sandbox {
  public:
   Sandbox();
-  Sandbox(const Sandbox&) = delete;
-  Sandbox& operator=(const Sandbox&) = delete;
-  ~Sandbox();
 
   std::string path(std::string_view name) const;
   bool exists(std::string_view name) const;
@@ -30,7 +29,7 @@ class Sandbox {
   CommandResult run(const std::string& command) const;
 
  private:
-  std::string root_;
+  platform::TemporaryFolder root_;
 };
 
 /// `text` as one word of a shell command.

@@ -1,16 +1,12 @@
 #include "spv-fuzz/campaign.hpp"
 
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
+#include <array>
 #include <atomic>
-#include <csignal>
 #include <cstdio>
-#include <cstring>
-#include <span>
+#include <map>
 
-#include "driver/error.hpp"
+#include "platform/fork/child.hpp"
+#include "platform/fork/shared_array.hpp"
 
 namespace spvopt::fuzz {
 namespace {
@@ -41,22 +37,6 @@ struct Desk {
   }
 };
 
-/// Zeroed memory that stays shared with child processes.
-template <class T>
-class Shared {
- public:
-  explicit Shared(size_t count) {
-    void* memory = mmap(nullptr, count * sizeof(T), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) throw Error("out of memory");
-    items = {static_cast<T*>(memory), count};
-  }
-  Shared(const Shared&) = delete;
-  Shared& operator=(const Shared&) = delete;
-  ~Shared() { munmap(items.data(), items.size_bytes()); }
-
-  std::span<T> items;
-};
-
 class Supervisor {
  public:
   explicit Supervisor(const Campaign& campaign) : campaign_(campaign), desks_(campaign.jobs) {}
@@ -64,13 +44,11 @@ class Supervisor {
   Summary run() {
     for (Desk& desk : desks_.items) start(desk);
     while (!workers_.empty()) {
-      int status = 0;
-      const pid_t ended = wait(&status);
-      if (ended < 0) throw Error(std::string("cannot wait for a worker: ") + std::strerror(errno));
-      auto worker = workers_.extract(ended);
+      const platform::ChildEnd end = platform::waitForAnyChild();
+      auto worker = workers_.extract(end.child);
       if (!worker) continue;
       Desk& desk = *worker.mapped();
-      if (status != 0) fail(desk, describeDeath(status));
+      if (!end.succeeded()) fail(desk, describeDeath(end));
       // Whatever kept this worker from starting would stop the next one too.
       if (desk.stage != Stage::Start && started() < campaign_.count) start(desk);
     }
@@ -82,14 +60,7 @@ class Supervisor {
 
   void start(Desk& desk) {
     desk.stage = Stage::Start;
-    std::fflush(nullptr);
-    const pid_t child = fork();
-    if (child < 0) throw Error(std::string("cannot start a worker: ") + std::strerror(errno));
-    if (child == 0) {
-      work(desk);
-      _exit(0);
-    }
-    workers_[child] = &desk;
+    workers_[platform::forkChild([&] { work(desk); })] = &desk;
   }
 
   void work(Desk& desk) {
@@ -98,7 +69,7 @@ class Supervisor {
       uint64_t index = 0;
       for (unsigned n = 0; n < kTrialsPerWorker && (index = started()++) < campaign_.count; ++n) {
         desk.seed = campaign_.firstSeed + index;
-        alarm(campaign_.timeoutSeconds);
+        platform::setTimeLimit(campaign_.timeoutSeconds);
         tryOne(trials, desk);
       }
     } catch (const std::exception& error) {
@@ -115,9 +86,10 @@ class Supervisor {
     }
   }
 
-  static std::string describeDeath(int status) {
-    if (!WIFSIGNALED(status)) return "exit status " + std::to_string(WEXITSTATUS(status));
-    return WTERMSIG(status) == SIGALRM ? "hang" : std::string("crash: ") + strsignal(WTERMSIG(status));
+  static std::string describeDeath(const platform::ChildEnd& end) {
+    using Cause = platform::ChildEnd::Cause;
+    if (end.cause == Cause::Exit) return "exit status " + std::to_string(end.exitStatus);
+    return end.cause == Cause::TimeLimit ? "hang" : "crash: " + end.signal;
   }
 
   void fail(Desk& desk, const std::string& reason) const {
@@ -143,9 +115,9 @@ class Supervisor {
   }
 
   const Campaign& campaign_;
-  Shared<std::atomic<uint64_t>> started_{1};
-  Shared<Desk> desks_;
-  std::map<pid_t, Desk*> workers_;
+  platform::SharedArray<std::atomic<uint64_t>> started_{1};
+  platform::SharedArray<Desk> desks_;
+  std::map<platform::ChildId, Desk*> workers_;
 };
 
 }  // namespace

@@ -1,11 +1,9 @@
 // spv-fuzz: runs random programs before and after optimization.
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <CLI/CLI.hpp>
 #include <cinttypes>
 #include <cstdio>
+#include <filesystem>
 
 #include "driver/flags/flags.hpp"
 #include "spv-fuzz/campaign.hpp"
@@ -34,10 +32,11 @@ void print(const Family& family, uint64_t seed) {
 }
 
 int run(const Campaign& campaign) {
-  const char* folder = campaign.trial.folder.c_str();
-  const bool madeFolder = mkdir(folder, 0777) == 0;
+  const std::string& folder = campaign.trial.folder;
+  std::error_code ignored;
+  const bool madeFolder = std::filesystem::create_directory(folder, ignored);
   const Summary summary = runCampaign(campaign);
-  if (madeFolder) rmdir(folder);  // It stays if anything is in it.
+  if (madeFolder) std::filesystem::remove(folder, ignored);  // It stays if anything is in it.
   for (const auto& [trait, programs] : summary.traits) std::printf("%8" PRIu64 " %s\n", programs, trait.c_str());
   std::printf("%" PRIu64 " programs: %" PRIu64 " same, %" PRIu64 " failed\n", campaign.count, summary.same,
               summary.failed);

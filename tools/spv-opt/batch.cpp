@@ -1,13 +1,13 @@
 #include "batch.hpp"
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <atomic>
 #include <mutex>
 #include <system_error>
 #include <thread>
+
+#include "platform/file.hpp"
+#include "platform/memory.hpp"
 
 namespace spvopt {
 namespace {
@@ -42,7 +42,7 @@ class Batch {
   std::span<Job> jobs_;
   const CommandLine& command_;
   const Console& console_;
-  const bool showsProgress_ = ::isatty(STDERR_FILENO) != 0 && !command_.tool.printAll;
+  const bool showsProgress_ = platform::isTerminal(platform::Stream::Error) && !command_.tool.printAll;
   std::atomic<size_t> nextJob_ = 0;
 
   /// Guards standard error and the members below.
@@ -56,15 +56,13 @@ size_t threadCount(const ToolOptions& tool) {
   if (tool.printAll) return 1;
   const size_t wanted = tool.threads != 0 ? tool.threads : std::thread::hardware_concurrency();
   // Each thread reserves addresses for its stack and its heap, which under `ulimit -v` could leave none for the work.
-  constexpr rlim_t kAddressesPerThread = rlim_t{256} << 20;
-  rlimit addresses{RLIM_INFINITY, RLIM_INFINITY};
-  ::getrlimit(RLIMIT_AS, &addresses);
-  return std::min<rlim_t>(wanted, addresses.rlim_cur / kAddressesPerThread);
+  constexpr uint64_t kAddressesPerThread = uint64_t{256} << 20;
+  return std::min<uint64_t>(wanted, platform::addressSpaceLimit() / kAddressesPerThread);
 }
 
 void printSummary(std::span<const Job> jobs) {
   const size_t failures = std::ranges::count_if(jobs, [](const Job& job) { return !job.error.empty(); });
-  if (failures == 0 && ::isatty(STDERR_FILENO) == 0) return;
+  if (failures == 0 && !platform::isTerminal(platform::Stream::Error)) return;
   printToStderr(std::to_string(jobs.size() - failures) + " of " + std::to_string(jobs.size()) + " modules optimized, " +
                 std::to_string(failures) + " failed\n");
 }

@@ -48,10 +48,10 @@ Arguments applySharedFlags(std::span<const std::string> arguments, Settings& set
 
 }  // namespace
 
-CommandLine parseCommandLine(std::span<char* const> arguments, bool isAlias) {
+CommandLine parseCommandLine(std::span<const std::string> arguments, bool isAlias) {
   const auto endOfFlags = std::find(arguments.begin(), arguments.end(), std::string_view("--"));
   Arguments flags;
-  for (const char* argument : std::span(arguments.begin(), endOfFlags)) appendExpandingConfig(flags, argument);
+  for (const std::string& argument : std::span(arguments.begin(), endOfFlags)) appendExpandingConfig(flags, argument);
   for (std::string& flag : environmentFlags()) flags.push_back(std::move(flag));
 
   CommandLine command;

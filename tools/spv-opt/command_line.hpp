@@ -18,6 +18,6 @@ struct CommandLine {
 
 /// Parses the arguments that follow the program's name, and then SPV_OPT_FLAGS. `isAlias` selects the defaults that
 /// callers of spirv-opt expect. Throws Error.
-CommandLine parseCommandLine(std::span<char* const> arguments, bool isAlias);
+CommandLine parseCommandLine(std::span<const std::string> arguments, bool isAlias);
 
 }  // namespace spvopt

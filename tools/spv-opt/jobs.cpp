@@ -1,7 +1,5 @@
 #include "jobs.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <unordered_map>
@@ -10,15 +8,20 @@
 #include "driver/files/files.hpp"
 #include "driver/files/input_formats.hpp"
 #include "driver/optimizer.hpp"
+#include "platform/file.hpp"
+#include "platform/path.hpp"
 
 namespace spvopt {
 namespace {
 
 namespace fs = std::filesystem;
+using platform::kPathSeparators;
+using platform::toPath;
+using platform::toText;
 
 bool isFolder(const std::string& path) {
   std::error_code ignored;
-  return fs::is_directory(path, ignored);
+  return fs::is_directory(toPath(path), ignored);
 }
 
 Job planSingleJob(const CommandLine& command) {
@@ -28,18 +31,21 @@ Job planSingleJob(const CommandLine& command) {
     throw Error("'" + input + "' is a folder: give --out-dir DIR to optimize the modules in it");
   }
   if (command.tool.output.empty()) throw Error("no output is named: give -o FILE, or -o - for standard output");
-  if (command.inputs.empty() && ::isatty(STDIN_FILENO) != 0) throw Error("no input is named; --help shows the usage");
+  if (command.inputs.empty() && platform::isTerminal(platform::Stream::Input)) {
+    throw Error("no input is named; --help shows the usage");
+  }
   return {input, command.tool.output};
 }
 
 /// The modules under `folder`, in a fixed order. It skips the outputs of an earlier run.
 std::vector<std::string> findModules(const std::string& folder, const fs::path& outputFolder) {
   std::vector<std::string> modules;
-  for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
+  for (auto entry = fs::recursive_directory_iterator(toPath(folder)); entry != fs::recursive_directory_iterator();
+       ++entry) {
     if (std::error_code ignored; entry->is_directory(ignored)) {
       if (fs::equivalent(*entry, outputFolder, ignored)) entry.disable_recursion_pending();
-    } else if (const std::string extension = entry->path().extension(); extension == ".spv" || extension == ".spvasm") {
-      modules.push_back(entry->path());
+    } else if (const fs::path extension = entry->path().extension(); extension == ".spv" || extension == ".spvasm") {
+      modules.push_back(toText(entry->path()));
     }
   }
   if (modules.empty()) throw Error("the folder '" + folder + "' holds no .spv or .spvasm file");
@@ -51,23 +57,17 @@ std::vector<std::string> findModules(const std::string& folder, const fs::path& 
 std::string outputPath(fs::path name, const ToolOptions& tool) {
   constexpr std::string_view kFormExtensions[] = {".spv", ".spvasm", ".txt", ".hex", ".h", ".hpp", ".c", ".inc"};
   const std::string_view extension = tool.writeAssembly ? ".spvasm" : ".spv";
-  const bool namesForm = std::ranges::count(kFormExtensions, name.extension().native()) != 0;
+  const bool namesForm = std::ranges::count(kFormExtensions, toText(name.extension())) != 0;
   if (namesForm) name.replace_extension();
-  std::string path = tool.outputFolder + (tool.outputFolder.ends_with('/') ? "" : "/") + name.native();
-  if (namesForm ? name.extension().native() != extension : tool.writeAssembly) path += extension;
+  const bool hasSeparator = kPathSeparators.find(tool.outputFolder.back()) != kPathSeparators.npos;
+  std::string path = tool.outputFolder + (hasSeparator ? "" : "/") + toText(name);
+  if (namesForm ? toText(name.extension()) != extension : tool.writeAssembly) path += extension;
   return path;
 }
 
-/// Equal for the ways of spelling one path. Most paths are normal already, and parsing them is slow.
-std::string normalPath(const std::string& workingFolder, const std::string& path) {
-  const std::string whole = path.starts_with('/') ? path : workingFolder + "/" + path;
-  const bool isNormal = whole.find("/.") == whole.npos && whole.find("//") == whole.npos;
-  return isNormal ? whole : fs::path(whole).lexically_normal().string();
-}
-
 void refuseClashes(const std::vector<Job>& jobs) {
-  const std::string here = fs::current_path();
-  const auto key = [&](const std::string& path) { return normalPath(here, path); };
+  const std::string here = toText(fs::current_path());
+  const auto key = [&](const std::string& path) { return platform::pathKey(here, path); };
   std::unordered_map<std::string, const Job*> writers;
   for (const Job& job : jobs) {
     if (const auto [other, isNew] = writers.emplace(key(job.output), &job); !isNew) {
@@ -88,11 +88,12 @@ std::vector<Job> planBatch(const CommandLine& command) {
   for (const std::string& input : command.inputs) {
     if (input == "-") throw Error("standard input has no name to take into --out-dir; use -o");
     if (!isFolder(input)) {
-      jobs.push_back({input, outputPath(fs::path(input).filename(), command.tool)});
+      jobs.push_back({input, outputPath(toPath(input).filename(), command.tool)});
       continue;
     }
-    for (const std::string& module : findModules(input, command.tool.outputFolder)) {
-      jobs.push_back({module, outputPath(module.substr(module.find_first_not_of('/', input.size())), command.tool)});
+    for (const std::string& module : findModules(input, toPath(command.tool.outputFolder))) {
+      const std::string name = module.substr(module.find_first_not_of(kPathSeparators, input.size()));
+      jobs.push_back({module, outputPath(toPath(name), command.tool)});
     }
   }
   refuseClashes(jobs);
@@ -100,11 +101,11 @@ std::vector<Job> planBatch(const CommandLine& command) {
 }
 
 void makeFolderFor(const std::string& file) {
-  const std::string folder = file.substr(0, file.rfind('/') + 1);
-  if (::access(folder.c_str(), F_OK) == 0) return;
+  const std::string folder = platform::folderOf(file);
+  if (platform::pathExists(folder)) return;
   std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) throw Error("cannot make the folder '" + fs::path(file).parent_path().string() + "': " + error.message());
+  fs::create_directories(toPath(folder), error);
+  if (error) throw Error("cannot make the folder '" + toText(toPath(file).parent_path()) + "': " + error.message());
 }
 
 }  // namespace
@@ -114,7 +115,7 @@ std::vector<Job> planJobs(const CommandLine& command) {
   try {
     return planBatch(command);
   } catch (const fs::filesystem_error& error) {
-    throw Error("cannot list the folder '" + error.path1().string() + "': " + error.code().message());
+    throw Error("cannot list the folder '" + toText(error.path1()) + "': " + error.code().message());
   }
 }
 

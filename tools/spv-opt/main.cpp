@@ -1,11 +1,11 @@
 #include <algorithm>
-#include <csignal>
+#include <span>
 
 #include "batch.hpp"
 #include "driver/error.hpp"
 #include "driver/files/files.hpp"
-#include "driver/files/termination.hpp"
 #include "help.hpp"
+#include "platform/program.hpp"
 #include "report.hpp"
 
 namespace spvopt {
@@ -62,15 +62,11 @@ bool runTool(CommandLine command, Console& console) {
 }  // namespace spvopt
 
 int main(int argc, char** argv) {
-  // A write past the file size limit then fails like any other, and its temporary file is removed.
-  std::signal(SIGXFSZ, SIG_IGN);
-  spvopt::installTerminationHandlers();
-
-  const std::string_view path = argv[0];
-  const bool isAlias = path.substr(path.rfind('/') + 1) == "spirv-opt";
+  const std::vector<std::string> arguments = spvopt::platform::startProgram(argc, argv);
+  const bool isAlias = spvopt::platform::commandName(arguments[0]) == "spirv-opt";
   spvopt::Console console(isAlias);
   try {
-    return spvopt::runTool(spvopt::parseCommandLine({argv + 1, argv + argc}, isAlias), console) ? 0 : 1;
+    return spvopt::runTool(spvopt::parseCommandLine(std::span(arguments).subspan(1), isAlias), console) ? 0 : 1;
   } catch (const std::bad_alloc&) {
     console.printError("out of memory");
   } catch (const std::exception& error) {

@@ -12,7 +12,7 @@ set_source_files_properties(vulkan/context.cpp PROPERTIES
 file(GLOB spvrun_sources CONFIGURE_DEPENDS *.cpp compare/*.cpp data/*.cpp instrument/*.cpp reflect/*.cpp vulkan/*.cpp)
 add_library(spvrun STATIC ${spvrun_sources})
 target_include_directories(spvrun PUBLIC ${PROJECT_SOURCE_DIR}/tools)
-target_link_libraries(spvrun PUBLIC spvopt PRIVATE Vulkan::Vulkan Threads::Threads)
+target_link_libraries(spvrun PUBLIC spvopt spvopt_fork PRIVATE Vulkan::Vulkan Threads::Threads)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(spv-run ${cli_sources})

@@ -1,7 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
+
+#include "platform/fork/channel.hpp"
+#include "platform/fork/child.hpp"
 
 namespace spvrun {
 
@@ -20,16 +24,16 @@ class Worker {
   /// Throws RunError if the child dies or does not answer in time, or with the message of what `serve` threw.
   std::string ask(const std::string& request) { return ask(request, timeoutSeconds_); }
   std::string ask(const std::string& request, double timeoutSeconds);
-  /// Ends the child and returns its wait status. The next request starts another.
-  int stop();
+  /// Ends the child, if there is one. The next request starts another.
+  void stop();
 
  private:
   void start();
 
   Serve serve_;
   double timeoutSeconds_;
-  int child_ = -1;
-  int socket_ = -1;
+  std::optional<spvopt::platform::ChildId> child_;
+  spvopt::platform::Channel channel_;
 };
 
 }  // namespace spvrun

@@ -1,13 +1,13 @@
 #include "spv-run/vulkan/context.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <deque>
 #include <memory>
 
+#include "platform/path.hpp"
+#include "platform/program.hpp"
 #include "spv-run/data/scalar.hpp"
 #include "spv-run/error.hpp"
 
@@ -62,15 +62,19 @@ struct AnyFeatures {
   std::array<VkBool32, 64> flags;
 };
 
+void setUnlessSet(const std::string& variable, const std::string& value) {
+  if (!spvopt::platform::environmentVariable(variable)) spvopt::platform::setEnvironmentVariable(variable, value);
+}
+
 /// Points the loader at the project's lavapipe and tunes it. The user's own settings win.
 void prepareEnvironment(const DeviceOptions& options) {
-  if (access(SPVRUN_LAVAPIPE_MANIFEST, R_OK) == 0) {
-    setenv(options.selector.empty() ? "VK_ICD_FILENAMES" : "VK_ADD_DRIVER_FILES", SPVRUN_LAVAPIPE_MANIFEST, 0);
+  if (spvopt::platform::pathExists(SPVRUN_LAVAPIPE_MANIFEST)) {
+    setUnlessSet(options.selector.empty() ? "VK_ICD_FILENAMES" : "VK_ADD_DRIVER_FILES", SPVRUN_LAVAPIPE_MANIFEST);
   }
-  setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
+  setUnlessSet("MESA_SHADER_CACHE_DISABLE", "true");
   if (options.forTiming) return;
-  setenv("GALLIVM_PERF", "nopt", 0);
-  setenv("LP_NUM_THREADS", "0", 0);
+  setUnlessSet("GALLIVM_PERF", "nopt");
+  setUnlessSet("LP_NUM_THREADS", "0");
 }
 
 VkInstance createInstance(const DeviceOptions& options) {

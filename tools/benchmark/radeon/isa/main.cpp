@@ -1,17 +1,17 @@
 // spvopt-isa [--dump] FILE...: compiles each compute, vertex and fragment entry point with the first Vulkan device's
 // compiler, and prints "FILE<tab>ENTRY<tab>name=value..." with the driver's statistics. With --dump, a compute entry
 // point's line is followed by sections: its pipeline cache in hex, the driver's IRs, and the disassembly.
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <cinttypes>
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <stdexcept>
 #include <string_view>
 
 #include "benchmark/radeon/isa/compiler.hpp"
+#include "platform/fork/child.hpp"
 
 namespace {
 
@@ -46,20 +46,17 @@ void report(VkDevice device, const char* path, bool dump) {
 
 // The driver crashes or hangs on some modules, so each gets a process of its own.
 void reportInChild(VkDevice device, const char* path, bool dump) {
-  const pid_t child = fork();
-  if (child < 0) throw std::runtime_error("cannot start a process");
-  if (child == 0) {
-    alarm(kMaxSecondsPerModule);
+  spvopt::platform::forkChild([&] {
+    spvopt::platform::setTimeLimit(kMaxSecondsPerModule);
     try {
       report(device, path, dump);
     } catch (const std::exception& error) {
       std::fprintf(stderr, "%s: %s\n", path, error.what());
     }
-    _exit(0);
-  }
-  int status = 0;
-  waitpid(child, &status, 0);
-  if (status != 0) std::fprintf(stderr, "%s: the driver failed (status %d)\n", path, status);
+  });
+  const spvopt::platform::ChildEnd end = spvopt::platform::waitForAnyChild();
+  if (end.succeeded()) return;
+  std::fprintf(stderr, "%s: the driver failed (%s)\n", path, end.signal.empty() ? "it exited" : end.signal.c_str());
 }
 
 }  // namespace
@@ -71,8 +68,8 @@ int main(int argc, char** argv) {
     for (int i = dump ? 2 : 1; i < argc; ++i) reportInChild(device, argv[i], dump);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
-    _exit(1);
+    std::_Exit(1);
   }
   // The device is still open, so the driver's exit handlers must not run.
-  _exit(0);
+  std::_Exit(0);
 }

@@ -1,16 +1,17 @@
-#include "driver/files/termination.hpp"
+#include "platform/termination.hpp"
 
 #include <unistd.h>
 
 #include <atomic>
 #include <csignal>
 
-namespace spvopt {
+namespace spvopt::platform {
 namespace {
 
 // The handler and the guards each write one of these and then read the other, so at least one side sees both writes.
 std::atomic<int> pendingSignal = 0;
 std::atomic<int> guardCount = 0;
+thread_local int guardsOfThread = 0;
 
 void terminateIfDue() {
   if (pendingSignal == 0 || guardCount != 0) return;
@@ -42,12 +43,15 @@ void installTerminationHandlers() {
 
 TerminationGuard::TerminationGuard() {
   ++guardCount;
-  if (pendingSignal == 0) return;
+  if (++guardsOfThread > 1 || pendingSignal == 0) return;
   dropGuard();
   // Another thread still has a guard, and ends the process when it drops that.
   while (true) ::pause();
 }
 
-TerminationGuard::~TerminationGuard() { dropGuard(); }
+TerminationGuard::~TerminationGuard() {
+  --guardsOfThread;
+  dropGuard();
+}
 
-}  // namespace spvopt
+}  // namespace spvopt::platform

@@ -1,0 +1,18 @@
+// Shared libraries and their symbols. "This module" is the program or the shared library that this code is linked into.
+#pragma once
+
+#include <string>
+
+namespace spvopt::platform {
+
+/// Loads a library for the rest of the process, and returns one of its symbols. A bare file name is looked for on this
+/// module's run path, or on Windows in its folder. Throws std::runtime_error with the loader's reason.
+void* loadSymbol(const std::string& library, const char* symbol);
+
+/// Returns the first definition among the program and the libraries that it has loaded, or null.
+void* findLoadedSymbol(const char* symbol);
+
+/// Returns the first definition that follows this module in the loader's order, or null.
+void* findNextSymbol(const char* symbol);
+
+}  // namespace spvopt::platform
