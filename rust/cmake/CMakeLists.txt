@@ -10,5 +10,6 @@ list(PREPEND CMAKE_SYSTEM_PREFIX_PATH ${root}/.deps ${vulkan_sdk})
 
 set(SPVOPT_LIBRARY_ONLY ON CACHE BOOL "")
 add_subdirectory(${root} spvopt EXCLUDE_FROM_ALL)
-file(GENERATE OUTPUT libraries.txt CONDITION $<CONFIG:Release>
-  CONTENT "$<TARGET_FILE:spvopt_static>\n$<JOIN:$<TARGET_PROPERTY:spvopt_static,SPVOPT_SPIRV_TOOLS_FILES>,\n>\n")
+file(GENERATE OUTPUT libraries.txt
+  CONTENT "$<TARGET_FILE:spvopt_static>\n$<JOIN:$<TARGET_PROPERTY:spvopt_static,SPVOPT_SPIRV_TOOLS_FILES>,\n>\n"
+  CONDITION $<CONFIG:Release>)
