@@ -14,12 +14,27 @@ else()
   set(SPVOPT_ORIGIN $ORIGIN)
 endif()
 
+# This is how a pkg-config file asks for a run path. Windows has none.
+if(NOT WIN32)
+  set(SPVOPT_RUN_PATH_FLAG -Wl,-rpath,)
+endif()
+
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   # RPATH, unlike RUNPATH, wins over the LD_LIBRARY_PATH that a Vulkan SDK sets, which may lead to another SPIRV-Tools.
   add_link_options(LINKER:--disable-new-dtags)
   set(SPVOPT_RUNPATH_OPTIONS LINKER:--enable-new-dtags)
   # A shared library with these exports nothing of the static libraries that it links.
   set(SPVOPT_HIDE_ARCHIVES_OPTIONS LINKER:--exclude-libs,ALL)
+
+  # libspvopt-khronos shadows the symbols of another library, which takes ELF. Each of its functions finds the real one
+  # by its own address, so that address must not be another module's.
+  set(SPVOPT_CAN_INTERPOSE ON)
+  set(SPVOPT_INTERPOSER_OPTIONS LINKER:--version-script=${PROJECT_SOURCE_DIR}/khronos/exports.map
+    LINKER:-Bsymbolic-functions LINKER:--no-undefined)
+  # This takes the optimizer out of a static SPIRV-Tools, and has its calls stay within it.
+  set(SPVOPT_REAL_OPTIMIZER_OPTIONS LINKER:--undefined=_ZN8spvtools9OptimizerC1E14spv_target_env LINKER:-Bsymbolic)
+  # A linker would otherwise drop a library that only other libraries call.
+  set(SPVOPT_KEEP_LIBRARIES_FLAG -Wl,--no-as-needed)
 endif()
 
 if(MSVC)
@@ -48,3 +63,46 @@ else()
   list(APPEND SPVOPT_SANITIZER_COMPILE_OPTIONS -O0 -fno-sanitize=null,alignment,pointer-overflow
     $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
 endif()
+
+# spvopt_add_aliases(<program> <folder> <name>...): gives the program other names, in a folder beside it.
+# On Windows a symbolic link takes a privilege, so there each name is a copy, and the folder gets the plugin too.
+function(spvopt_add_aliases program folder)
+  set(folder $<TARGET_FILE_DIR:${program}>/${folder})
+  set(commands COMMAND ${CMAKE_COMMAND} -E make_directory ${folder})
+  foreach(name IN LISTS ARGN)
+    if(WIN32)
+      list(APPEND commands COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:${program}> ${folder}/${name}.exe)
+    else()
+      list(APPEND commands COMMAND ${CMAKE_COMMAND} -E create_symlink ../$<TARGET_FILE_NAME:${program}> ${folder}/${name})
+    endif()
+  endforeach()
+  if(WIN32 AND NOT SPVOPT_SELF_CONTAINED)
+    list(APPEND commands COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:spvopt_forward> ${folder})
+  endif()
+  add_custom_command(TARGET ${program} POST_BUILD ${commands} VERBATIM)
+endfunction()
+
+# spvopt_install_aliases(<program> <destination> <name>...): does the same for a program that is installed in bin/.
+function(spvopt_install_aliases program destination)
+  if(WIN32)
+    foreach(name IN LISTS ARGN)
+      install(PROGRAMS $<TARGET_FILE:${program}> DESTINATION ${destination} RENAME ${name}.exe)
+    endforeach()
+    if(NOT SPVOPT_SELF_CONTAINED)
+      install(PROGRAMS $<TARGET_FILE:spvopt_forward> DESTINATION ${destination})
+    endif()
+    return()
+  endif()
+  cmake_path(ABSOLUTE_PATH destination BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE full_destination)
+  file(RELATIVE_PATH to_bin ${full_destination} ${CMAKE_INSTALL_FULL_BINDIR})
+  get_target_property(file_name ${program} OUTPUT_NAME)
+  if(NOT file_name)
+    set(file_name ${program})
+  endif()
+  set(links ${PROJECT_BINARY_DIR}/package)
+  file(MAKE_DIRECTORY ${links})
+  foreach(name IN LISTS ARGN)
+    file(CREATE_LINK ${to_bin}/${file_name} ${links}/${name} SYMBOLIC)
+    install(FILES ${links}/${name} DESTINATION ${destination})
+  endforeach()
+endfunction()

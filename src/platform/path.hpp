@@ -10,8 +10,10 @@ namespace spvopt::platform {
 
 #ifdef _WIN32
 inline constexpr std::string_view kPathSeparators = "/\\";
+inline constexpr char kPathListSeparator = ';';
 #else
 inline constexpr std::string_view kPathSeparators = "/";
+inline constexpr char kPathListSeparator = ':';
 #endif
 
 std::filesystem::path toPath(std::string_view text);
