@@ -18,7 +18,7 @@ set_target_properties(spvopt_packaged_tool PROPERTIES OUTPUT_NAME spv-opt EXPORT
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/package)
 add_dependencies(spvopt-installed spvopt_packaged_tool)
 
-set(programs spvopt_packaged_tool)
+set(programs spvopt_packaged_tool spv-launch)
 if(TARGET spv-run)
   list(APPEND programs spv-run)
 endif()
@@ -35,6 +35,7 @@ install(RUNTIME_DEPENDENCY_SET bundled
   LIBRARY DESTINATION ${private_dir})
 install(DIRECTORY include/spvopt TYPE INCLUDE)
 include(${CMAKE_CURRENT_LIST_DIR}/InstallForLinking.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/InstallForCompilers.cmake)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/package)
 file(CREATE_LINK ${alias_to_bin}/spv-opt ${PROJECT_BINARY_DIR}/package/spirv-opt SYMBOLIC)
