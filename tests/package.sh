@@ -17,7 +17,7 @@ tar -xzf "$scratch"/archive/*.tar.gz -C "$prefix" --strip-components=1
 cd "$scratch"
 
 echo "== The archive"
-for binary in "$prefix"/bin/* "$prefix"/lib*/libspvopt.so "$prefix"/lib*/spvopt/*.so*; do
+for binary in "$prefix"/bin/* "$prefix"/lib*/libspvopt{,-khronos}.so "$prefix"/lib*/spvopt/*.so*; do
   # Every library must come from the archive or from the system, and none from where it was built.
   if ldd "$binary" | grep -F ' => ' | grep -vF "=> $prefix/" | grep -vE '=> (/usr)?/lib'; then
     echo "$binary needs the libraries above" >&2
@@ -43,6 +43,21 @@ for package in spvopt spvopt-static; do
   ./$package plain.spv fast.spv
 done
 [[ $(readelf -d spvopt) == *libspvopt.so* && $(readelf -d spvopt-static) != *libspvopt* ]]
+
+echo "== Inside the compiler"
+printf '#version 450\nvoid main() { float unused = 1.0; }\n' >shader.comp
+export SPV_OPT_FLAGS=--time-report
+[[ $(PATH="$prefix/libexec/spvopt/compilers:$PATH" glslc -O shader.comp -o launched.spv 2>&1) == *mem2reg* ]]
+# Only a compiler that loads the optimizer can be given another.
+if [[ $(ldd "$(type -P glslc)") == *libSPIRV-Tools-opt* ]]; then
+  LD_LIBRARY_PATH=$library_dir LD_PRELOAD=libspvopt-khronos.so glslc -O shader.comp -o preloaded.spv 2>/dev/null
+  cmp launched.spv preloaded.spv
+fi
+unset SPV_OPT_FLAGS
+# The library stays in a program that calls it only through another, as the users of shaderc do.
+pkg-config --cflags --libs spvopt-khronos spvopt | xargs cc -Wl,--as-needed "$root/tests/consumer/use.c" -o ahead
+[[ $(readelf -d ahead) == *libspvopt-khronos.so.0* ]]
+./ahead plain.spv fast.spv
 
 echo "== Programs for version 0.1"
 # Such a program asks for this file and these symbols, and lays out its structs as the headers of that version say.

@@ -9,8 +9,8 @@ build_dir=$root/build
 deps_dir=$root/.deps
 source "$root/tools/packages.sh"
 
-debian_packages=(g++ cmake ninja-build ccache python3 spirv-tools spirv-headers glslang-tools libcli11-dev
-  nlohmann-json3-dev catch2 libvulkan-dev mesa-vulkan-drivers)
+debian_packages=(g++ cmake ninja-build ccache python3 spirv-tools spirv-headers glslang-tools glslc
+  libcli11-dev nlohmann-json3-dev catch2 libvulkan-dev mesa-vulkan-drivers)
 
 use_system_packages() {
   has apt-get || fail "found no micromamba, mamba, conda or apt-get; install one, or build with CMake as README.md says"
