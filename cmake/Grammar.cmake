@@ -9,4 +9,10 @@ add_custom_command(
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_LIST_DIR}/generate_grammar.py ${SPVOPT_GRAMMAR_DIR} ${SPVOPT_GENERATED_DIR}/ir
   DEPENDS ${CMAKE_CURRENT_LIST_DIR}/generate_grammar.py ${SPVOPT_GRAMMAR_DIR}/spirv.core.grammar.json
   COMMENT "Generating the SPIR-V grammar tables")
-add_custom_target(spvopt_grammar DEPENDS ${SPVOPT_GRAMMAR_FILES})
+set(capability_table ${SPVOPT_GENERATED_DIR}/edit/capability_table.inc)
+add_custom_command(
+  OUTPUT ${capability_table}
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_LIST_DIR}/generate_capabilities.py ${SPVOPT_GRAMMAR_DIR} ${capability_table}
+  DEPENDS ${CMAKE_CURRENT_LIST_DIR}/generate_capabilities.py ${SPVOPT_GRAMMAR_DIR}/spirv.core.grammar.json
+  COMMENT "Generating the table of capabilities")
+add_custom_target(spvopt_grammar DEPENDS ${SPVOPT_GRAMMAR_FILES} ${capability_table})

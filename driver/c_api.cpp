@@ -3,7 +3,9 @@
 #include "spvopt/spvopt.h"
 #include "spvopt/spvopt.hpp"
 
-struct spvopt_result : spvopt::Result {};
+struct spvopt_result : spvopt::Result {
+  std::vector<std::string> entryPoints;
+};
 
 namespace {
 
@@ -19,6 +21,28 @@ spvopt_result* spvopt_optimize(const uint32_t* words, size_t word_count, const c
   } catch (const std::bad_alloc&) {
     return nullptr;
   }
+}
+
+spvopt_result* spvopt_optimize_for_next_stage(const uint32_t* words, size_t word_count, const uint32_t* next_stage,
+                                              size_t next_stage_count, const char* const* flags, size_t flag_count) {
+  try {
+    return new spvopt_result{spvopt::optimizeForNextStage({words, word_count}, {next_stage, next_stage_count},
+                                                          {.flags = {flags, flags + flag_count}})};
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+}
+
+spvopt_result* spvopt_list_entry_points(const uint32_t* words, size_t word_count) {
+  try {
+    return new spvopt_result{{}, spvopt::listEntryPoints({words, word_count})};
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+}
+
+const char* spvopt_result_entry_point(const spvopt_result* result, size_t index) {
+  return result ? textAt(result->entryPoints, index) : nullptr;
 }
 
 const char* spvopt_result_error(const spvopt_result* result) {

@@ -1,10 +1,14 @@
 #include "driver/optimizer.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <new>
+#include <set>
 
 #include "binary/reader.hpp"
 #include "driver/blame.hpp"
+#include "driver/entry_points/next_stage.hpp"
+#include "driver/entry_points/selection.hpp"
 #include "driver/error.hpp"
 #include "driver/validator/validation_rules.hpp"
 #include "driver/words.hpp"
@@ -109,36 +113,127 @@ Outcome optimizeAndCheck(std::span<const uint32_t> input, const Settings& settin
   return outcome;
 }
 
+/// Damage that shows without the grammar rules out that the module is only newer.
+std::optional<std::string> findNewerWord(std::span<const uint32_t> input) {
+  return isCutOff(input) || !hasWholeInstructions(input) ? std::nullopt : findUnknownWord(input);
+}
+
+std::string describeNewer(const std::string& unknownWord) {
+  return unknownWord + ": the module may be newer than SPIRV-Tools " + spvSoftwareVersionString();
+}
+
 Outcome passThroughOrRefuse(std::span<const uint32_t> input, const std::string& unknownWord, const Settings& settings) {
-  const std::string cause = unknownWord + ": the module may be newer than SPIRV-Tools " + spvSoftwareVersionString();
+  const std::string cause = describeNewer(unknownWord);
   if (!settings.passesNewerThrough) throw Error(cause + "\nnote: --pass-through-newer writes such a module unchanged");
   return {.words = {input.begin(), input.end()},
           .warnings = {cause + ", so it is written unchanged: no pass ran, and it is not validated"}};
 }
 
-Outcome optimizeHostOrder(std::span<const uint32_t> input, const Settings& settings) {
+Outcome optimizeWhole(std::span<const uint32_t> input, const Settings& settings) {
   try {
     return optimizeAndCheck(input, settings);
   } catch (const Error&) {
-    // Damage that shows without the grammar rules out that the module is only newer.
-    if (isCutOff(input) || !hasWholeInstructions(input)) throw;
-    const std::optional<std::string> unknownWord = findUnknownWord(input);
+    const std::optional<std::string> unknownWord = findNewerWord(input);
     if (!unknownWord) throw;
     return passThroughOrRefuse(input, *unknownWord, settings);
+  }
+}
+
+void refuseIfInvalid(std::span<const uint32_t> input, const Settings& settings) {
+  if (settings.skipValidation) return;
+  if (const auto fault = findExpectedFault(input, requiredRules(settings))) refuseInput(input, *fault);
+}
+
+/// Calls `work` with the selection of entry points. The slices that it takes stand in for the input from then on.
+template <class Work>
+auto withSelection(std::span<const uint32_t> input, const Settings& settings, Work work) {
+  if (settings.validateInput) refuseIfInvalid(input, settings);
+  try {
+    EntryPointSelection selection(input, settings);
+    return work(selection);
+  } catch (const MalformedModule& failure) {
+    if (const std::optional<std::string> unknownWord = findNewerWord(input)) throw Error(describeNewer(*unknownWord));
+    refuseIfInvalid(input, settings);
+    refuseInput(input, std::string("malformed module: ") + failure.what());
+  }
+}
+
+Outcome optimizeSlice(std::span<const uint32_t> slice, std::span<const uint32_t> input, const Settings& settings) {
+  try {
+    return optimizeAndCheck(slice, settings);
+  } catch (const Error& error) {
+    // A line of the slice means nothing to the user, so the fault is found again in the input.
+    if (!std::string_view(error.what()).starts_with("line ")) throw;
+    refuseIfInvalid(input, settings);
+    throw Error(std::string("internal error: the module is invalid after entry points were taken out of it: ") +
+                error.what());
+  }
+}
+
+Outcome optimizeKept(std::span<const uint32_t> input, const Settings& settings) {
+  if (settings.entryPoints.kept.empty() && settings.entryPoints.renames.empty()) return optimizeWhole(input, settings);
+  return optimizeSlice(withSelection(input, settings, std::mem_fn(&EntryPointSelection::takeAll)), input, settings);
+}
+
+/// A part no longer shows which other stages its module had, so those that feed the next stage are found beforehand.
+std::set<ExecutionModel> findFeedingStages(const EntryPointSelection& selection, const Settings& settings) {
+  if (!settings.passOptions.nextStage) return {};
+  std::vector<EntryPointId> kept;
+  for (const size_t position : selection.kept()) kept.push_back(selection.renamed()[position]);
+  try {
+    return stagesFeeding(*settings.passOptions.nextStage, kept);
+  } catch (const PassError& refusal) {
+    throw Error(refusal.what());
+  }
+}
+
+SplitOutcome optimizeEach(std::span<const uint32_t> input, const Settings& settings) {
+  return withSelection(input, settings, [&](EntryPointSelection& selection) {
+    const std::set<ExecutionModel> feeding = findFeedingStages(selection, settings);
+    Settings withoutNextStage = settings;
+    withoutNextStage.passOptions.nextStage = nullptr;
+    SplitOutcome split{selection.original(), selection.renamed()};
+    selection.takeEach([&](size_t position, std::span<const uint32_t> slice) {
+      const EntryPointId& entryPoint = split.original[position];
+      try {
+        const Settings& own = feeding.contains(entryPoint.stage) ? settings : withoutNextStage;
+        split.parts.push_back({position, optimizeSlice(slice, input, own)});
+      } catch (const Error& error) {
+        throw Error(error.what() + ("\nnote: " + entryPoint.text() + " failed, so no entry point is written"));
+      }
+    });
+    return split;
+  });
+}
+
+/// Calls `work` with the input in the host's byte order, and with only the chosen entry points in the next stage.
+template <class Work>
+auto normalizeAndRun(std::span<const uint32_t> input, const Settings& settings, Work work) {
+  try {
+    std::vector<uint32_t> swapped;
+    if (hasForeignByteOrder(input)) {
+      swapped.assign(input.begin(), input.end());
+      swapByteOrder(swapped);
+      input = swapped;
+    }
+    if (settings.entryPoints.next.empty()) return work(input, settings);
+    if (!settings.passOptions.nextStage) throw Error("--next-stage-entry-point needs --next-stage");
+    Settings narrowed = settings;
+    narrowed.passOptions.nextStage = narrowNextStage(*settings.passOptions.nextStage, settings.entryPoints.next);
+    return work(input, narrowed);
+  } catch (const std::bad_alloc&) {
+    throw Error("out of memory");
   }
 }
 
 }  // namespace
 
 Outcome optimizeModule(std::span<const uint32_t> input, const Settings& settings) {
-  try {
-    if (!hasForeignByteOrder(input)) return optimizeHostOrder(input, settings);
-    std::vector<uint32_t> swapped(input.begin(), input.end());
-    swapByteOrder(swapped);
-    return optimizeHostOrder(swapped, settings);
-  } catch (const std::bad_alloc&) {
-    throw Error("out of memory");
-  }
+  return normalizeAndRun(input, settings, optimizeKept);
+}
+
+SplitOutcome splitModule(std::span<const uint32_t> input, const Settings& settings) {
+  return normalizeAndRun(input, settings, optimizeEach);
 }
 
 }  // namespace spvopt

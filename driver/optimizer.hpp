@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "analysis/entry_points.hpp"
 #include "driver/pass_manager/pass_sequence.hpp"
 
 namespace spvopt {
@@ -14,5 +15,21 @@ namespace spvopt {
 /// validated too: a fault there is the user's to mend, and anything else is ours and is traced to a pass. Without a
 /// target environment, the output must also be valid for each Vulkan that the input is valid for.
 Outcome optimizeModule(std::span<const uint32_t> input, const Settings& settings);
+
+struct SplitOutcome {
+  struct Part {
+    size_t position;
+    Outcome outcome;
+  };
+
+  /// All the entry points of the input, under their old and their new names.
+  std::vector<EntryPointId> original;
+  std::vector<EntryPointId> renamed;
+  /// There is one for each entry point that the flags keep, at its position in those lists.
+  std::vector<Part> parts;
+};
+
+/// Makes of each entry point what optimizeModule() would if it were the only one kept. If one fails, all do.
+SplitOutcome splitModule(std::span<const uint32_t> input, const Settings& settings);
 
 }  // namespace spvopt

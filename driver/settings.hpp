@@ -24,6 +24,16 @@ struct Step {
   bool keepsInterface = false;
 };
 
+/// The values of the flags that name entry points. A name is NAME or NAME@STAGE.
+struct EntryPointFlags {
+  /// If this is empty, all are kept.
+  std::vector<std::string> kept;
+  /// Each is OLD:NEW. A name may hold colons too, so only the module can tell where OLD ends.
+  std::vector<std::string> renames;
+  /// The entry points of the next stage that count. If this is empty, all do.
+  std::vector<std::string> next;
+};
+
 /// What the flags say about the optimization of a module. It is only read during a run, so threads may share it.
 struct Settings {
   /// The default pipeline runs if no flag has set this.
@@ -31,6 +41,7 @@ struct Settings {
   /// -O and -Os leave these out.
   std::vector<const Pass*> disabledPasses;
   PassOptions passOptions;
+  EntryPointFlags entryPoints;
   /// What the flags give. validation_rules.hpp adds the defaults.
   ValidatorSettings validator;
   bool hasTargetEnvironment = false;

@@ -14,6 +14,7 @@ namespace spvopt {
 class Instruction;
 class Function;
 class Module;
+struct NextStage;
 namespace promotion {
 struct Options;
 }
@@ -48,6 +49,8 @@ struct PassOptions {
   /// The bindings to promote and the user's callbacks, or null for the defaults.
   std::shared_ptr<const promotion::Options> promotion;
   WorkgroupCopyOptions workgroupCopy;
+  /// The stage that receives the outputs, or null if any stage may.
+  std::shared_ptr<const NextStage> nextStage;
 };
 
 /// An optimization remark: what a pass did at some place, or why it did nothing.

@@ -48,6 +48,7 @@ bool setSpecConstantDefaults(Module& module, PassContext& context, std::string_v
 bool freezeSpecConstants(Module& module, PassContext& context);
 bool foldSpecConstants(Module& module, PassContext& context);
 bool removeUnusedInterfaceVariables(Module& module, PassContext& context);
+bool removeUnreadOutputs(Module& module, PassContext& context);
 
 // Passes on the lanes of vectors.
 bool removeDeadLanes(Function& function, PassContext& context);

@@ -118,6 +118,7 @@ std::vector<std::string_view> knownFlags() {
   add(allPasses());
   add(spirvOptFlags());
   add(passOptionFlags());
+  add(entryPointFlags());
   add(validationFlags());
   return flags;
 }
@@ -140,6 +141,7 @@ size_t applyFlag(std::span<const std::string> arguments, Settings& settings) {
   try {
     const bool isKnown = applyPassFlag(flag, settings) || applySpirvOptFlag(flag, settings) ||
                          applyOptionFlag(flag, passOptionFlags(), settings) ||
+                         applyOptionFlag(flag, entryPointFlags(), settings) ||
                          applyOptionFlag(flag, validationFlags(), settings);
     return isKnown ? flag.count() : 0;
   } catch (const Error& error) {

@@ -19,8 +19,9 @@ struct OptionFlag {
   void (*apply)(Settings&, std::string_view value);
 };
 
-/// The two tables of options: those of the passes, and those of validation.
+/// The tables of options: those of the passes, of entry points and stages, and of validation.
 std::span<const OptionFlag> passOptionFlags();
+std::span<const OptionFlag> entryPointFlags();
 std::span<const OptionFlag> validationFlags();
 
 /// The value of a flag as a number. Throws Error if it is none.

@@ -71,6 +71,7 @@ Outcome PassSequence::run() {
     } else {
       runNative({findPass("-O")});
     }
+    if (settings_.passOptions.nextStage && !isOptimized_) runNative({findPass("--remove-unread-outputs")});
     write();
     checkIdBound();
   } catch (const SequenceEnded&) {

@@ -64,6 +64,8 @@ constexpr Pass kPasses[] = {
     {"--fold-spec-const-op-composite", "Fold the specialization constants that cannot vary", foldSpecConstants},
     {"--remove-unused-interface-variables", "List in each entry point just the variables that it uses",
      removeUnusedInterfaceVariables},
+    {"--remove-unread-outputs", "Remove the outputs that --next-stage does not read", removeUnreadOutputs,
+     Then::RemoveDeadCode},
     {"--dead-lanes", "Remove the work for vector lanes and members that nothing reads", removeDeadLanes,
      Then::RemoveDeadCode},
     {"--narrow-vectors", "Compute with shorter vectors where the last lanes are dropped", narrowVectors,

@@ -136,10 +136,21 @@ void legalizeAtAnySize(PassManager& passes, Module& module) {
   optimizeForSize = true;
 }
 
+/// An output that is read back only for the sake of another can go in the round after that one.
+void trimOutputs(PassManager& passes, Module& module) {
+  for (int round = 0; round < kMaxRounds && passes.run(removeUnreadOutputs, module); ++round) {
+    cleanUpAll(passes, module);
+  }
+}
+
 void optimize(PassManager& passes, Module& module) {
+  const bool knowsNextStage = passes.context().options.nextStage != nullptr;
   passes.run(foldSpecConstants, module);
+  // What goes now costs no more time. Inlining and forwarding then show the rest.
+  if (knowsNextStage) passes.run(removeUnreadOutputs, module);
   inlineAndCleanUp(passes, module);
   legalizeAtAnySize(passes, module);
+  if (knowsNextStage) trimOutputs(passes, module);
   const bool narrowed = passes.run(narrowVariables, module);
   if (passes.run(removeUnreadStores, module) || narrowed) cleanUpAll(passes, module);
   promoteInFunctions(passes, module);

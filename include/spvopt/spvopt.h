@@ -19,6 +19,17 @@ typedef struct spvopt_result spvopt_result; /* NOLINT(modernize-use-using) */
 SPVOPT_API spvopt_result* spvopt_optimize(const uint32_t* words, size_t word_count, const char* const* flags,
                                           size_t flag_count);
 
+/* The same with --next-stage, but it takes that stage from memory. */
+SPVOPT_API spvopt_result* spvopt_optimize_for_next_stage(const uint32_t* words, size_t word_count,
+                                                         const uint32_t* next_stage, size_t next_stage_count,
+                                                         const char* const* flags, size_t flag_count);
+
+/* Lists a module's entry points for spvopt_result_entry_point. A module that cannot be read has none. */
+SPVOPT_API spvopt_result* spvopt_list_entry_points(const uint32_t* words, size_t word_count);
+
+/* The listed entry point at `index` as NAME@STAGE, which --entry-point takes, or NULL past the last one. */
+SPVOPT_API const char* spvopt_result_entry_point(const spvopt_result* result, size_t index);
+
 /* Why it failed, or NULL after a success. */
 SPVOPT_API const char* spvopt_result_error(const spvopt_result* result);
 

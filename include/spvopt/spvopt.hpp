@@ -34,6 +34,14 @@ struct Result {
 /// Optimizes a module of either byte order and validates the result. Failures are returned, not thrown.
 [[nodiscard]] SPVOPT_API Result optimize(std::span<const uint32_t> words, const Options& options = {});
 
+/// Like optimize() with --next-stage, but takes that stage from memory.
+[[nodiscard]] SPVOPT_API Result optimizeForNextStage(std::span<const uint32_t> words,
+                                                     std::span<const uint32_t> nextStage, const Options& options = {});
+
+/// Returns each entry point as NAME@STAGE, such as "main@frag", which --entry-point takes. A module that cannot be read
+/// has none, and optimize() tells why.
+[[nodiscard]] SPVOPT_API std::vector<std::string> listEntryPoints(std::span<const uint32_t> words);
+
 /// The version of the library, as "major.minor.patch".
 SPVOPT_API const char* version();
 

@@ -60,7 +60,8 @@ std::string helpText() {
          "With no INPUT, or with -, it reads standard input. SPV_OPT_FLAGS adds flags after those given.\n"
          "\nGeneral:\n" +
          toolRows() + "\nPasses, which run in the order given:\n" + ownPassRows() + "\nPass options:\n" +
-         optionRows(passOptionFlags()) + "\nValidation:\n" + optionRows(validationFlags()) + spirvOptSection();
+         optionRows(passOptionFlags()) + "\nEntry points and stages:\n" + optionRows(entryPointFlags()) +
+         "\nValidation:\n" + optionRows(validationFlags()) + spirvOptSection();
 }
 
 std::string passList() { return "Passes:\n" + ownPassRows() + spirvOptSection(); }

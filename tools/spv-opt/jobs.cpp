@@ -10,6 +10,7 @@
 #include "driver/optimizer.hpp"
 #include "platform/file.hpp"
 #include "platform/path.hpp"
+#include "split_names.hpp"
 
 namespace spvopt {
 namespace {
@@ -26,6 +27,7 @@ bool isFolder(const std::string& path) {
 
 Job planSingleJob(const CommandLine& command) {
   const std::string input = command.inputs.empty() ? "-" : command.inputs[0];
+  if (command.tool.splitEntryPoints) throw Error("--split-entry-points writes several modules: give --out-dir DIR");
   if (command.inputs.size() > 1) throw Error("there are several inputs: give --out-dir DIR to optimize them all");
   if (input != "-" && isFolder(input)) {
     throw Error("'" + input + "' is a folder: give --out-dir DIR to optimize the modules in it");
@@ -53,10 +55,12 @@ std::vector<std::string> findModules(const std::string& folder, const fs::path& 
   return modules;
 }
 
+std::string_view outputExtension(const ToolOptions& tool) { return tool.writeAssembly ? ".spvasm" : ".spv"; }
+
 /// The output keeps the input's name, unless its extension would then be untrue.
 std::string outputPath(fs::path name, const ToolOptions& tool) {
   constexpr std::string_view kFormExtensions[] = {".spv", ".spvasm", ".txt", ".hex", ".h", ".hpp", ".c", ".inc"};
-  const std::string_view extension = tool.writeAssembly ? ".spvasm" : ".spv";
+  const std::string_view extension = outputExtension(tool);
   const bool namesForm = std::ranges::count(kFormExtensions, toText(name.extension())) != 0;
   if (namesForm) name.replace_extension();
   const bool hasSeparator = kPathSeparators.find(tool.outputFolder.back()) != kPathSeparators.npos;
@@ -65,19 +69,30 @@ std::string outputPath(fs::path name, const ToolOptions& tool) {
   return path;
 }
 
-void refuseClashes(const std::vector<Job>& jobs) {
+/// The entry points of a module are not known yet, so a job that splits one claims its paths for every label.
+void refuseClashes(const std::vector<Job>& jobs, const ToolOptions& tool) {
   const std::string here = toText(fs::current_path());
-  const auto key = [&](const std::string& path) { return platform::pathKey(here, path); };
+  const auto claimOf = [&](const Job& job) {
+    return platform::pathKey(here, tool.splitEntryPoints ? splitPath(job.output, "", outputExtension(tool)) : job.output);
+  };
   std::unordered_map<std::string, const Job*> writers;
   for (const Job& job : jobs) {
-    if (const auto [other, isNew] = writers.emplace(key(job.output), &job); !isNew) {
+    if (const auto [other, isNew] = writers.emplace(claimOf(job), &job); !isNew) {
       throw Error("'" + other->second->input + "' and '" + job.input + "' would share the output '" + job.output + "'");
     }
   }
+  const auto writerOf = [&](const std::string& path) -> const Job* {
+    const std::string normal = platform::pathKey(here, path);
+    const auto writer = writers.find(tool.splitEntryPoints ? withoutLabel(normal, outputExtension(tool)) : normal);
+    return writer != writers.end() ? writer->second : nullptr;
+  };
   for (const Job& job : jobs) {
-    if (const auto writer = writers.find(key(job.input)); writer != writers.end() && writer->second != &job) {
-      throw Error("the output of '" + writer->second->input + "' would replace the input '" + job.input + "'");
+    if (const Job* writer = writerOf(job.input); writer && writer != &job) {
+      throw Error("the output of '" + writer->input + "' would replace the input '" + job.input + "'");
     }
+  }
+  if (tool.splitEntryPoints && writerOf(tool.report)) {
+    throw Error("the report would take the place of the module '" + tool.report + "'");
   }
 }
 
@@ -96,7 +111,7 @@ std::vector<Job> planBatch(const CommandLine& command) {
       jobs.push_back({module, outputPath(toPath(name), command.tool)});
     }
   }
-  refuseClashes(jobs);
+  refuseClashes(jobs, command.tool);
   return jobs;
 }
 
@@ -106,6 +121,32 @@ void makeFolderFor(const std::string& file) {
   std::error_code error;
   fs::create_directories(toPath(folder), error);
   if (error) throw Error("cannot make the folder '" + toText(toPath(file).parent_path()) + "': " + error.message());
+}
+
+bool wantsSizes(const ToolOptions& tool) { return tool.stats || !tool.report.empty(); }
+
+/// Writes one module, and adds its messages, times and size to those of the job.
+void writeOutcome(Job& job, const std::string& path, const Outcome& outcome, const ToolOptions& tool) {
+  if (!tool.outputFolder.empty()) makeFolderFor(path);
+  if (tool.writeAssembly) {
+    writeFile(path, disassemble(outcome.words));
+  } else {
+    writeFile(path, asBytes(outcome.words));
+  }
+  job.warnings.insert(job.warnings.end(), outcome.warnings.begin(), outcome.warnings.end());
+  job.remarks.insert(job.remarks.end(), outcome.remarks.begin(), outcome.remarks.end());
+  for (const PassTime& time : outcome.times) addTime(job.times, time);
+  if (wantsSizes(tool)) job.after += measure(outcome.words);
+}
+
+void writeParts(Job& job, const SplitOutcome& split, const ToolOptions& tool) {
+  const std::vector<std::string> labels = labelsOf(split);
+  for (size_t i = 0; i < labels.size(); ++i) {
+    const auto& [position, outcome] = split.parts[i];
+    const std::string path = splitPath(job.output, labels[i], outputExtension(tool));
+    writeOutcome(job, path, outcome, tool);
+    job.parts.push_back({split.renamed[position], path, measure(outcome.words)});
+  }
 }
 
 }  // namespace
@@ -121,20 +162,14 @@ std::vector<Job> planJobs(const CommandLine& command) {
 
 void runJob(Job& job, const CommandLine& command) {
   try {
+    job.isSplit = command.tool.splitEntryPoints;
     const std::vector<uint32_t> input = decodeModule(readFile(job.input), command.settings.validator.environment);
-    Outcome outcome = optimizeModule(input, command.settings);
-    if (!command.tool.outputFolder.empty()) makeFolderFor(job.output);
-    if (command.tool.writeAssembly) {
-      writeFile(job.output, disassemble(outcome.words));
+    if (job.isSplit) {
+      writeParts(job, splitModule(input, command.settings), command.tool);
     } else {
-      writeFile(job.output, asBytes(outcome.words));
+      writeOutcome(job, job.output, optimizeModule(input, command.settings), command.tool);
     }
-    job.warnings = std::move(outcome.warnings);
-    job.remarks = std::move(outcome.remarks);
-    job.times = std::move(outcome.times);
-    if (!command.tool.stats && command.tool.report.empty()) return;
-    job.before = measure(input);
-    job.after = measure(outcome.words);
+    if (wantsSizes(command.tool)) job.before = measure(input);
   } catch (const std::bad_alloc&) {
     job.error = "out of memory";
   } catch (const std::exception& error) {

@@ -3,16 +3,27 @@
 #include <string>
 #include <vector>
 
+#include "analysis/entry_points.hpp"
 #include "command_line.hpp"
 #include "driver/pass_manager/pass_times.hpp"
 #include "driver/words.hpp"
 
 namespace spvopt {
 
+/// A module that --split-entry-points wrote.
+struct WrittenPart {
+  EntryPointId entryPoint;
+  std::string output;
+  ModuleSize size;
+};
+
 /// One module to optimize and, once that has been tried, how it went.
 struct Job {
   std::string input;
+  /// For a module that is split, the paths of its parts derive from this one.
   std::string output;
+  bool isSplit = false;
+  std::vector<WrittenPart> parts;
 
   /// Empty unless the job failed.
   std::string error;

@@ -20,6 +20,13 @@ Json describe(const ModuleSize& size) {
 
 Json describe(const Job& job) {
   Json json{{"input", job.input}, {"output", job.output}, {"ok", job.error.empty()}};
+  if (job.isSplit) json["output"] = job.output.substr(0, job.output.rfind('/'));
+  for (const WrittenPart& part : job.parts) {
+    json["entry_points"].push_back({{"name", part.entryPoint.name},
+                                    {"stage", stageName(part.entryPoint.stage)},
+                                    {"output", part.output},
+                                    {"after", describe(part.size)}});
+  }
   if (!job.error.empty()) {
     json["error"] = job.error;
     return json;

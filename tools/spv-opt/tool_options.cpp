@@ -15,6 +15,7 @@ void declareOptions(CLI::App& app, ToolOptions& options) {
       ->option_text("FILE")
       ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
   app.add_option("--out-dir", options.outputFolder, "Write each module into DIR")->option_text("DIR");
+  app.add_flag("--split-entry-points", options.splitEntryPoints, "Write a module for each entry point into DIR");
   app.add_option("-j,--jobs", options.threads, "Use N threads for a batch; the default is one for each core")
       ->option_text("N");
   app.add_flag("-S", options.writeAssembly, "Write assembly text");

@@ -13,6 +13,7 @@ struct ToolOptions {
   std::string report;
   /// 0 means one for each core.
   unsigned threads = 0;
+  bool splitEntryPoints = false;
   bool writeAssembly = false;
   bool printAll = false;
   bool timeReport = false;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,10 @@
 #include "spv-run/device.hpp"
 #include "spv-run/dispatch.hpp"
 #include "spv-run/error.hpp"
+
+namespace spvopt {
+struct NextStage;
+}
 
 namespace spvrun {
 
@@ -87,6 +92,8 @@ struct CompareOptions {
   std::vector<Buffer> buffers;
   Bytes push;
   std::vector<SpecValue> specs;
+  /// If this is set, the user-defined outputs of a vertex shader count only where this stage reads them.
+  std::shared_ptr<const spvopt::NextStage> nextStage;
 };
 
 /// Runs two compute, vertex or fragment modules on seeded inputs that fit their interface. The first is the reference:

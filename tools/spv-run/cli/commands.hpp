@@ -23,6 +23,7 @@ struct Request {
   std::vector<SavedBuffer> saves;
   uint64_t seed = 1;
   Tolerance tolerance = kDefaultTolerance;
+  std::shared_ptr<const spvopt::NextStage> nextStage;
   bool traffic = false;
   bool time = false;
   bool validate = true;

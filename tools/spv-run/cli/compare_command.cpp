@@ -74,7 +74,7 @@ class Comparer {
     const CompareOptions options{request_.seed,    request_.tolerance,
                                  given.entryPoint, request_.hasGroups ? std::optional(given.groups) : std::nullopt,
                                  given.buffers,    given.push,
-                                 given.specs};
+                                 given.specs,      request_.nextStage};
     std::array<std::string, 2> contents;
     try {
       contents = {spvopt::readFile(first), spvopt::readFile(second)};

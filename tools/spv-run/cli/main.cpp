@@ -2,7 +2,9 @@
 
 #include <CLI/CLI.hpp>
 #include <cstdio>
+#include <optional>
 
+#include "driver/entry_points/next_stage.hpp"
 #include "spv-run/cli/commands.hpp"
 
 namespace spvrun::cli {
@@ -22,6 +24,8 @@ struct Texts {
   std::vector<std::string> saves;
   std::string groups;
   std::string push;
+  std::optional<std::string> nextStage;
+  std::vector<std::string> nextEntryPoints;
   bool shortBindings = false;
 };
 
@@ -45,6 +49,9 @@ void readTexts(const Texts& texts, Request& request) {
   }
   for (const std::string& text : texts.specs) dispatch.specs.push_back(parseSpecValue(text));
   if (!texts.push.empty()) dispatch.push = parsePushConstants(texts.push);
+  if (texts.nextStage) {
+    request.nextStage = spvopt::narrowNextStage(*spvopt::readNextStage(*texts.nextStage), texts.nextEntryPoints);
+  }
   request.hasGroups = !texts.groups.empty();
   if (request.hasGroups) dispatch.groups = parseGroups(texts.groups);
 }
@@ -82,6 +89,14 @@ int run(int argc, char** argv) {
       ->check(CLI::Range(0.0, 1.0).description(""))
       ->needs(compare)
       ->excludes(exact);
+  CLI::Option* nextStage =
+      app.add_option("--next-stage", texts.nextStage, "Compare only the outputs that the stage in FILE reads")
+          ->type_name("FILE")
+          ->needs(compare);
+  app.add_option("--next-stage-entry-point", texts.nextEntryPoints, "Take only this entry point of the next stage")
+      ->type_name("NAME")
+      ->allow_extra_args(false)
+      ->needs(nextStage);
   app.add_option("--save", texts.saves, "Write a buffer's bytes to a file after the run")
       ->type_name("[SET:]BINDING=FILE")
       ->allow_extra_args(false)

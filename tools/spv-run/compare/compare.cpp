@@ -10,6 +10,7 @@
 #include "spv-run/compare/difference.hpp"
 #include "spv-run/compare/excess.hpp"
 #include "spv-run/compare/inputs.hpp"
+#include "spv-run/compare/next_stage.hpp"
 #include "spv-run/run.hpp"
 
 namespace spvrun {
@@ -27,7 +28,7 @@ class Trial {
         target_(std::move(target)),
         options_(options),
         interface_(reflect(first, target_.entryPoint, target_.specs)),
-        plan_(makePlan(interface_, reflect(second, target_.entryPoint, target_.specs), options)),
+        plan_(planFor(second)),
         rig_(device, plan_.setup),
         reference_(compileObserved(first, Side::First)),
         candidate_(compileObserved(second, Side::Second)),
@@ -61,6 +62,12 @@ class Trial {
   };
 
   const std::vector<Resource>& resources() const { return plan_.setup.resources; }
+
+  Plan planFor(Code second) const {
+    Plan plan = makePlan(interface_, reflect(second, target_.entryPoint, target_.specs), options_);
+    if (options_.nextStage) plan.capture.only = componentsRead(first_, target_, *options_.nextStage);
+    return plan;
+  }
 
   Compiled compileObserved(Code module, Side side) {
     if (plan_.setup.stage == Stage::Compute) return {rig_.compile(module), side};
@@ -195,6 +202,11 @@ Comparison compareSpecialized(Device& device, Code first, Code second, const Tar
 
 Comparison compareEntryPoint(Device& device, Code first, Code second, const EntryPoint& entryPoint,
                              const CompareOptions& options) {
+  if (options.nextStage) {
+    if (const auto mismatch = findMismatch(first, entryPoint, *options.nextStage)) throw RunError(*mismatch);
+    if (const auto mismatch = findMismatch(second, entryPoint, *options.nextStage))
+      return {Verdict::Different, "in the second module, " + *mismatch};
+  }
   Trial trial(device, first, second, {entryPoint, options.specs}, options);
   Comparison result = trial.compare();
   const std::vector<SpecConstant>& defaults = trial.interface().defaults;

@@ -1,6 +1,8 @@
 // Rewrites that let the host see what a module does. Each takes a module's words and returns new ones.
 #pragma once
 
+#include <set>
+
 #include "spv-run/reflect/interface.hpp"
 #include "spv-run/run.hpp"
 
@@ -15,12 +17,17 @@ struct Target {
 /// The value of an output that the shader did not write, converted to the output's type. A half can hold it.
 inline constexpr double kUnwritten = -1234;
 
+/// Pairs of a location and a component.
+using Components = std::set<std::pair<uint32_t, uint32_t>>;
+
 /// Where a vertex shader's outputs go: a storage buffer with one record for each vertex of each instance.
 /// A record has four 32-bit words for each location.
 struct Capture {
   Binding binding;
   std::vector<uint32_t> locations;  ///< Sorted.
   uint32_t verticesPerInstance = 0;
+  /// If this is set, only these locations and components are copied, and the built-ins.
+  std::optional<Components> only;
 };
 
 /// Starts every output at kUnwritten. A vertex shader also copies its outputs to `capture` as it ends.

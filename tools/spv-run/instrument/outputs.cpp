@@ -65,6 +65,8 @@ void captureOutputs(const Shader& shader, const std::vector<StageValue>& outputs
     Instruction* value = builder.load(pointerTo(builder, output));
     value = convert(builder, value, widened(module, value->type()));
     for (uint32_t lane = 0; lane < output.slot.count; ++lane) {
+      const bool isFiltered = capture.only && output.slot.location < Slot::kBuiltIns;
+      if (isFiltered && !capture.only->contains({output.slot.location, output.slot.component + lane})) continue;
       Instruction* word = asWord(builder, output.slot.count > 1 ? builder.extract(value, lane) : value);
       builder.store(pointerToWord(builder, buffer, builder.binary(Op::IAdd, record, u32Constant(module, first + lane))),
                     word);

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ir/module.hpp"
+#include "passes/context.hpp"
+
+namespace spvopt {
+
+struct KeptEntryPoint {
+  /// Its place among the entry points of the module.
+  size_t position;
+  std::string newName;
+};
+
+/// Returns `module` with just these entry points, which come in order, and without all that only the others need.
+/// No code that stays is changed. Of `options`, the preserve flags count. Throws MalformedModule.
+///
+/// Afterwards no pass may run on `module` itself, whose functions still list the entry points that went.
+std::vector<uint32_t> sliceModule(Module& module, std::span<const KeptEntryPoint> kept, const PassOptions& options);
+
+}  // namespace spvopt
