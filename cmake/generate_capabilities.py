@@ -41,7 +41,7 @@ REMOVABLE = """
 """.split()
 
 OPERAND_KINDS = ["ExecutionModel", "ExecutionMode", "StorageClass", "Decoration", "BuiltIn", "Dim", "ImageFormat",
-                 "ImageOperands"]
+                 "ImageOperands", "Scope"]
 
 STORAGE_8 = "StorageBuffer8BitAccess StoragePushConstant8"
 STORAGE_16 = "StorageBuffer16BitAccess StoragePushConstant16 StorageInputOutput16"
@@ -54,6 +54,7 @@ UNLISTED_NEEDS = {
     ("FloatWidth", "16"): f"Float16 {STORAGE_16}",
     ("FloatWidth", "64"): "Float64",
     ("ExecutionModel", "Fragment"): "InterpolationFunction",
+    ("Scope", "Subgroup"): "GroupNonUniform",
     ("Dim", "Cube"): "SampledCubeArray",
     ("Op", "OpImageRead"): "StorageImageReadWithoutFormat",
     ("Op", "OpImageSparseRead"): "StorageImageReadWithoutFormat",

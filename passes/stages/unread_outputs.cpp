@@ -206,7 +206,9 @@ class UnreadOutputs {
 }  // namespace
 
 bool removeUnreadOutputs(Module& module, PassContext& context) {
-  return context.options.nextStage && UnreadOutputs(module, context.options).run();
+  if (context.options.nextStage) return UnreadOutputs(module, context.options).run();
+  context.warnings.emplace_back("--remove-unread-outputs does nothing without --next-stage");
+  return false;
 }
 
 }  // namespace spvopt

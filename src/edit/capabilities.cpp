@@ -4,6 +4,7 @@
 #include <set>
 
 #include "analysis/all_instructions.hpp"
+#include "ir/constants.hpp"
 #include "ir/grammar.hpp"
 
 namespace spvopt {
@@ -21,6 +22,7 @@ enum class FeatureKind : std::uint8_t {
   ImageOperands,
   IntWidth,
   Op,
+  Scope,
   StorageClass,
 };
 
@@ -61,6 +63,17 @@ void addOperandFeatures(const Instruction& instruction, std::set<Feature>& featu
   }
 }
 
+/// A scope is an ordinary constant, so each operand of a barrier or an access that could be one counts.
+void addScopes(const Instruction& instruction, std::set<Feature>& features) {
+  const OpClass kind = opClass(instruction.op());
+  const bool isAccess = instruction.is(Op::Load, Op::Store, Op::CopyMemory, Op::ImageRead, Op::ImageWrite);
+  if (!isAccess && kind != OpClass::Barrier && kind != OpClass::Atomic) return;
+  for (const Instruction* value : instruction.values(instruction.is(Op::Store) ? 2 : 0)) {
+    if (const auto scope = constantIndex(value))
+      features.emplace(FeatureKind::Scope, static_cast<std::uint32_t>(*scope));
+  }
+}
+
 std::set<Feature> featuresOf(const Module& module) {
   std::set<Feature> features;
   for (const Instruction* entryPoint : module.entryPoints()) {
@@ -72,6 +85,7 @@ std::set<Feature> featuresOf(const Module& module) {
   forEachInstruction(module, [&](const Instruction* instruction) {
     features.insert({FeatureKind::Op, Literal(instruction->op()).word});
     addOperandFeatures(*instruction, features);
+    addScopes(*instruction, features);
     for (const Annotation& annotation : instruction->annotations()) {
       if (annotation.isName()) continue;
       features.insert({FeatureKind::Decoration, Literal(annotation.decoration()).word});

@@ -120,6 +120,7 @@ TEST_CASE_METHOD(SampleSandbox, "--help lists every flag", "[cli]") {
   for (const Pass& pass : allPasses()) checkListed(pass.flag);
   for (const SpirvOptFlag& row : spirvOptFlags()) checkListed(row.flag);
   for (const OptionFlag& row : passOptionFlags()) checkListed(row.flag);
+  for (const OptionFlag& row : entryPointFlags()) checkListed(row.flag);
   for (const OptionFlag& row : validationFlags()) checkListed(row.flag);
   for (const char* flag : {"-O0", "-Oconfig", "-o", "--out-dir", "--report", "--help"}) checkListed(flag);
 }
