@@ -30,6 +30,10 @@ constexpr bool kHasAssertions = true;
 constexpr std::string_view kReading = "reading";
 constexpr std::string_view kCheckingFlow = "checking the control flow";
 
+/// What --next-stage runs where no -O or -Os has done its work.
+constexpr std::string_view kNextStagePasses[] = {"--remove-unread-outputs", "--dead-lanes", "--remove-unread-stores",
+                                                 "--remove-dead-globals"};
+
 ValidatorSettings lenient(const ValidatorSettings& settings) {
   return {.relaxations = {spvValidatorOptionsSetBeforeHlslLegalization, spvValidatorOptionsSetRelaxLogicalPointer,
                           spvValidatorOptionsSetRelaxStoreStruct, spvValidatorOptionsSetSkipBlockLayout},
@@ -71,7 +75,9 @@ Outcome PassSequence::run() {
     } else {
       runNative({findPass("-O")});
     }
-    if (settings_.passOptions.nextStage && !isOptimized_) runNative({findPass("--remove-unread-outputs")});
+    if (settings_.passOptions.nextStage && !isOptimized_) {
+      for (const std::string_view flag : kNextStagePasses) runNative({findPass(flag)});
+    }
     write();
     checkIdBound();
   } catch (const SequenceEnded&) {

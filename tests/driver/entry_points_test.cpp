@@ -46,7 +46,7 @@ OpDecorate %position BuiltIn Position
 %p_block = OpTypePointer StorageBuffer %Block
 %p_uint = OpTypePointer StorageBuffer %uint
 %p_out = OpTypePointer Output %vec4
-%0 = OpConstant %uint 0
+%zero = OpConstant %uint 0
 %subgroup = OpConstant %uint 3
 %true = OpConstantTrue %bool
 %origin = OpConstantNull %vec4
@@ -55,7 +55,7 @@ OpDecorate %position BuiltIn Position
 %position = OpVariable %p_out Output
 %helper = OpFunction %uint None %fn_uint
 %h0 = OpLabel
-%h1 = OpAccessChain %p_uint %shared %0
+%h1 = OpAccessChain %p_uint %shared %zero
 %h2 = OpLoad %uint %h1
 OpReturnValue %h2
 OpFunctionEnd
@@ -64,7 +64,7 @@ OpFunctionEnd
 OpLine %twice_file 1 1
 %t1 = OpFunctionCall %uint %helper
 %t2 = OpIAdd %uint %t1 %t1
-%t3 = OpAccessChain %p_uint %shared %0
+%t3 = OpAccessChain %p_uint %shared %zero
 OpStore %t3 %t2
 OpReturn
 OpFunctionEnd
@@ -75,8 +75,8 @@ OpLine %wide_file 1 1
 %w2 = OpConvertUToF %double %w1
 %w3 = OpConvertFToU %uint %w2
 %w4 = OpGroupNonUniformAll %bool %subgroup %true
-%w5 = OpSelect %uint %w4 %w3 %0
-%w6 = OpAccessChain %p_uint %own %0
+%w5 = OpSelect %uint %w4 %w3 %zero
+%w6 = OpAccessChain %p_uint %own %zero
 OpStore %w6 %w5
 OpReturn
 OpFunctionEnd
@@ -134,7 +134,7 @@ TEST_CASE("what only other entry points use goes before any pass runs", "[entry 
 
 TEST_CASE("a barrier of the subgroup keeps the capability that Vulkan asks of it", "[entry points]") {
   const Words input =
-      assembleText(replaced(kKernels, "OpStore %t3", "OpControlBarrier %subgroup %subgroup %0\nOpStore %t3"));
+      assembleText(replaced(kKernels, "OpStore %t3", "OpControlBarrier %subgroup %subgroup %zero\nOpStore %t3"));
   CHECK(countLines(optimized(input, "--entry-point=ops::twice"), "OpCapability GroupNonUniform") == 1);
 }
 
@@ -180,6 +180,7 @@ TEST_CASE("the C interface lists entry points", "[entry points][library]") {
   const Words words = kernels();
   spvopt_result* result = spvopt_list_entry_points(words.data(), words.size());
   CHECK(spvopt_result_error(result) == nullptr);
+  REQUIRE(spvopt_result_entry_point(result, 3) != nullptr);
   CHECK(spvopt_result_entry_point(result, 3) == std::string("main@frag"));
   CHECK(spvopt_result_entry_point(result, 4) == nullptr);
   spvopt_result_destroy(result);

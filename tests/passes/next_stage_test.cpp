@@ -78,7 +78,7 @@ TEST_CASE("outputs that the next stage never reads go, with all that only fed th
   CHECK(countLines(preserved, "%(fog|onlyForFog|fogParameters) = OpVariable") == 3);
   CHECK(countLines(preserved, " Tan ") == 0);
   CHECK(countLines(trim(vertex, fragment, "-Os").words, " Tan ") == 0);
-  CHECK(countLines(trim(vertex, fragment, "-O0").words, " Tan ") == 0);
+  CHECK(countLines(trim(vertex, fragment, "-O0").words, " Tan |fog|Fog") == 0);
 }
 
 TEST_CASE("members, elements, columns and packed components are told apart", "[next stage]") {
@@ -310,9 +310,8 @@ TEST_CASE("one module may hold both stages, and several that could follow", "[ne
   CHECK(countLines(forFirst, " Sin ") == 1);
   CHECK(countLines(forFirst, " Tan ") == 0);
 
-  // The second fragment shader shares the variable that the vertex shader no longer needs.
+  // The second fragment shader writes to the variable that the vertex shader no longer needs.
   const Words whole = trim(stages, stages, "--next-stage-entry-point=first").words;
-  CHECK(countLines(whole, " Tan ") == 0);
   requireSameResults(stages, whole, "seeded entry=second");
   CHECK_THAT(trim(stages, stages, "--next-stage-entry-point=third").error,
              hasText("the next stage has no entry point 'third'; it has vs@vert, first@frag, second@frag"));

@@ -73,7 +73,8 @@ std::string outputPath(fs::path name, const ToolOptions& tool) {
 void refuseClashes(const std::vector<Job>& jobs, const ToolOptions& tool) {
   const std::string here = toText(fs::current_path());
   const auto claimOf = [&](const Job& job) {
-    return platform::pathKey(here, tool.splitEntryPoints ? splitPath(job.output, "", outputExtension(tool)) : job.output);
+    return platform::pathKey(here,
+                             tool.splitEntryPoints ? splitPath(job.output, "", outputExtension(tool)) : job.output);
   };
   std::unordered_map<std::string, const Job*> writers;
   for (const Job& job : jobs) {

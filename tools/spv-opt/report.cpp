@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "platform/path.hpp"
 #include "spvopt/spvopt.hpp"
 
 namespace spvopt {
@@ -20,7 +21,7 @@ Json describe(const ModuleSize& size) {
 
 Json describe(const Job& job) {
   Json json{{"input", job.input}, {"output", job.output}, {"ok", job.error.empty()}};
-  if (job.isSplit) json["output"] = job.output.substr(0, job.output.rfind('/'));
+  if (job.isSplit) json["output"] = platform::folderOf(job.output);
   for (const WrittenPart& part : job.parts) {
     json["entry_points"].push_back({{"name", part.entryPoint.name},
                                     {"stage", stageName(part.entryPoint.stage)},

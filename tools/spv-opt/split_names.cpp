@@ -3,6 +3,8 @@
 #include <map>
 #include <set>
 
+#include "platform/path.hpp"
+
 namespace spvopt {
 namespace {
 
@@ -69,7 +71,7 @@ std::vector<std::string> labelsOf(const SplitOutcome& split) {
 }
 
 std::string splitPath(const std::string& wholePath, const std::string& label, std::string_view extension) {
-  const size_t stemStart = wholePath.rfind('/') + 1;
+  const size_t stemStart = platform::folderOf(wholePath).size();
   size_t stemEnd = wholePath.size() - (wholePath.ends_with(extension) ? extension.size() : 0);
   if (stemEnd - stemStart > kMaxStemBytes) {
     const auto continuesCharacter = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; };
@@ -81,8 +83,9 @@ std::string splitPath(const std::string& wholePath, const std::string& label, st
 
 std::string withoutLabel(const std::string& path, std::string_view extension) {
   if (!path.ends_with(extension) || path.size() == extension.size()) return {};
-  const size_t dot = path.find_last_of("./", path.size() - extension.size() - 1);
-  return dot != path.npos && path[dot] == '.' ? path.substr(0, dot + 1).append(extension) : std::string();
+  const size_t dot = path.rfind('.', path.size() - extension.size() - 1);
+  if (dot == path.npos || dot < platform::folderOf(path).size()) return {};
+  return path.substr(0, dot + 1).append(extension);
 }
 
 }  // namespace spvopt
