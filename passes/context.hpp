@@ -45,6 +45,8 @@ struct PassOptions {
   bool preserveSpecConstants = false;
   /// Treat all buffers that are not Restrict as aliased.
   bool assumeAliasing = false;
+  /// Rewrite float arithmetic in the inexact ways that the module allows.
+  bool fastMath = false;
   bool wantRemarks = false;
   /// The bindings to promote and the user's callbacks, or null for the defaults.
   std::shared_ptr<const promotion::Options> promotion;

@@ -12,6 +12,7 @@ bool mem2reg(Function& function, PassContext& context);
 bool inlineFunctions(Module& module, PassContext& context);
 bool simplify(Function& function, PassContext& context);
 bool propagateConstants(Function& function, PassContext& context);
+bool reassociate(Function& function, PassContext& context);
 bool splitPhis(Function& function, PassContext& context);
 bool simplifyCfg(Function& function, PassContext& context);
 bool threadBranches(Function& function, PassContext& context);

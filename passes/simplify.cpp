@@ -68,11 +68,11 @@ OperationTable::Key keyOf(const Instruction& instruction) {
 
 class Simplifier {
  public:
-  explicit Simplifier(Function& function)
+  Simplifier(Function& function, const PassOptions& options)
       : function_(function),
         module_(function.module()),
         flow_(controlFlowOf(function)),
-        folder_(module_),
+        folder_(module_, options.fastMath ? FastMath(function) : FastMath()),
         values_(function.instructionCount() * 3 / 4),
         indices_(function, workgroupSizeOf(function)),
         ranges_(function, indices_),
@@ -253,6 +253,6 @@ class Simplifier {
 
 }  // namespace
 
-bool simplify(Function& function, PassContext& /*context*/) { return Simplifier(function).run(); }
+bool simplify(Function& function, PassContext& context) { return Simplifier(function, context.options).run(); }
 
 }  // namespace spvopt

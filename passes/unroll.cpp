@@ -6,10 +6,12 @@
 //   [[unroll]] for (i = 0; i < 3; ++i) s += a[i];     =>     s += a[0]; s += a[1]; s += a[2];
 
 #include "analysis/loops.hpp"
+#include "analysis/unrolling_gain.hpp"
 #include "edit/branch_folding.hpp"
 #include "edit/builder.hpp"
 #include "edit/cfg_edit.hpp"
 #include "edit/cloner.hpp"
+#include "edit/first_trips.hpp"
 #include "edit/loop_edit.hpp"
 #include "edit/ssa_repair.hpp"
 #include "edit/versioning.hpp"
@@ -22,8 +24,8 @@ namespace {
 /// These bound the instructions that one run of the pass adds for one loop, and for all loops of a function.
 constexpr std::uint64_t kMaxLoopGrowth = 1 << 16;
 constexpr std::uint64_t kMaxFunctionGrowth = 1 << 18;
-/// Little folds away in copies that keep their own exits or loops, so a large loop of that kind is better left, with
-/// its hint, to the driver.
+/// Little folds away in copies that keep their own exits or loops, so such a loop is better left, with its hint, to
+/// the driver. The exception is a small one whose counters decide something.
 constexpr std::uint64_t kMaxBranchingLoopGrowth = 256;
 
 /// A loop, and the exit test that fails first.
@@ -37,11 +39,15 @@ struct CountedLoop {
 
 std::optional<CountedLoop> asCountedLoop(const ControlFlow& flow, Block* header) {
   std::optional<CountedLoop> earliest;
-  for (const ExitTest& test : analyzeLoop(flow, header).exitTests) {
+  const Loop loop = analyzeLoop(flow, header);
+  for (const ExitTest& test : loop.exitTests) {
     const std::optional<std::uint64_t> passes = test.passCount();
     if (!passes || (earliest && earliest->passes <= *passes)) continue;
     Instruction* branch = test.block->terminator();
     earliest = {header, branch, branch->operand(1) == test.stay, *passes};
+  }
+  if (const std::optional<EarlyExit> exit = earliest ? std::nullopt : findEarlyExit(flow, loop)) {
+    return CountedLoop{header, exit->test, exit->test->operand(2) == header->merge(), exit->passes};
   }
   return earliest;
 }
@@ -53,6 +59,11 @@ bool hasOtherExitsOrLoops(const ControlFlow& flow, const Block* header) {
     if (block->isLoopHeader() || leavesFunction) return true;
   }
   return flow.predecessors(header->merge()).size() > 1 || flow.predecessors(header->continueTarget()).size() > 1;
+}
+
+bool isBetterLeftToDriver(const ControlFlow& flow, const CountedLoop& loop, std::uint64_t growth) {
+  if (loop.passes <= 1 || !hasOtherExitsOrLoops(flow, loop.header)) return false;
+  return growth > kMaxBranchingLoopGrowth || !unrollingFoldsCode(flow, analyzeLoop(flow, loop.header), *loop.test);
 }
 
 /// Whether every value of the loop can be carried to a use after it.
@@ -104,7 +115,7 @@ std::vector<CountedLoop> chooseLoops(const Function& function, const PassOptions
     const std::uint64_t added = loop->passes * instructionCount(flow->construct(header));
     if (added > kMaxLoopGrowth || growth + added > kMaxFunctionGrowth || !canValuesLeave(flow->construct(header)))
       continue;
-    if (loop->passes > 1 && added > kMaxBranchingLoopGrowth && hasOtherExitsOrLoops(*flow, header)) continue;
+    if (isBetterLeftToDriver(*flow, *loop, added)) continue;
     growth += added;
     loops.push_back(*loop);
   }

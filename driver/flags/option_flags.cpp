@@ -69,6 +69,8 @@ constexpr OptionFlag kPassOptionFlags[] = {
     {"--assume-aliasing", "", "Assume that buffers not marked Restrict may overlap",
      setOption<&PassOptions::assumeAliasing>},
     {"--no-assume-aliasing", "", "Undo --assume-aliasing", setOption<&PassOptions::assumeAliasing, false>},
+    {"--fast-math", "", "Fold float arithmetic inexactly, as far as Vulkan and the module allow",
+     setOption<&PassOptions::fastMath>},
     {"--promote-bindings", "SET:BINDING,...", "Copy only these buffers to locals or workgroup memory",
      addPromotedBindings},
     {"--no-copy-to-workgroup", "", "Leave --copy-to-workgroup out of -O",

@@ -17,6 +17,7 @@ constexpr Pass kPasses[] = {
     {"--simplify", "Fold instructions and branches, and merge equal values", simplify, Then::RemoveDeadCode},
     {"--propagate-constants", "Find the values that stay constant around loops", propagateConstants,
      Then::RemoveDeadCode},
+    {"--reassociate", "Regroup integer sums and products where that is shorter", reassociate, Then::RemoveDeadCode},
     {"--split-phis", "Give the members of struct and array phis their own phis", splitPhis, Then::RemoveDeadCode},
     {"--simplify-cfg", "Merge blocks, and drop empty ones and constructs that choose nothing", simplifyCfg},
     {"--thread-branches", "Lead edges past the branches that they decide", threadBranches, Then::RemoveDeadCode},

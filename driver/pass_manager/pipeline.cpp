@@ -92,7 +92,7 @@ void cleanUpAll(PassManager& passes, Module& module) {
 void packLanes(PassManager& passes, Module& module) {
   for (Function* function : module.functions()) {
     if (!function->hasBody()) continue;
-    for (const FunctionPass pass : {vectorizeScalars, gatherLanes, narrowVectors}) {
+    for (const FunctionPass pass : {vectorizeScalars, gatherLanes, narrowVectors, reassociate}) {
       if (!passes.run(pass, *function)) continue;
       // Most of what they leave is dead, and removing an instruction costs less than folding it.
       passes.run(eliminateDeadCode, *function);

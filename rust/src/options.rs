@@ -63,6 +63,11 @@ impl Options {
         self.flag("--assume-aliasing")
     }
 
+    /// Folds float arithmetic inexactly, as far as Vulkan and the module allow. Without it, floats stay exact.
+    pub fn fast_math(self) -> Self {
+        self.flag("--fast-math")
+    }
+
     /// Fills [`Optimized::remarks`](crate::Optimized::remarks).
     pub fn remarks(self) -> Self {
         self.flag("--remarks")

@@ -4,12 +4,14 @@ use common::{assemble, KERNEL, SIMPLE};
 use spv_opt::{optimize, optimize_bytes, Level, Optimized, Options};
 
 const LOAD_TWICE: &str = "rust/tests/load_twice.spvasm";
+const PLUS_ZERO: &str = "rust/tests/plus_zero.spvasm";
 const STAGES: &str = "rust/tests/stages.spvasm";
 
 const OP_NAME: u32 = 5;
 const OP_VARIABLE: u32 = 59;
 const OP_LOAD: u32 = 61;
 const OP_DECORATE: u32 = 71;
+const OP_FADD: u32 = 129;
 
 fn run(shader: &str, options: Options) -> Optimized {
     optimize_bytes(&assemble(shader), &options).unwrap()
@@ -53,6 +55,8 @@ fn options_reach_the_optimizer() {
     assert_eq!(count(&run(STAGES, Options::new().preserve_bindings()), OP_VARIABLE), count(&plain, OP_VARIABLE) + 1);
     assert_eq!(count(&run(LOAD_TWICE, Options::new()), OP_LOAD), 1);
     assert_eq!(count(&run(LOAD_TWICE, Options::new().assume_aliasing()), OP_LOAD), 2);
+    assert_eq!(count(&run(PLUS_ZERO, Options::new()), OP_FADD), 1);
+    assert_eq!(count(&run(PLUS_ZERO, Options::new().fast_math()), OP_FADD), 0);
     assert_eq!(run(STAGES, Options::new().target_env("vulkan1.2")), plain);
     assert!(error_of(&assemble(SIMPLE), Options::new().target_env("vulkan1.0")).contains("version"));
 }

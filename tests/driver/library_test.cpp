@@ -39,6 +39,12 @@ TEST_CASE("the library gives the same words on many threads, and for either byte
   for (const Result& result : results) CHECK(result.words == expected);
 }
 
+TEST_CASE("the library folds floats inexactly only if asked to", "[library]") {
+  const Words words = assembleText(replaced(kSample, "OpFMul", "OpFSub"));
+  CHECK(measure(optimize(words).words).instructions == 7);
+  CHECK(measure(optimize(words, {.flags = {"--fast-math"}}).words).instructions == 5);
+}
+
 TEST_CASE("the C interface gives words or an error", "[library]") {
   const Words words = assembleText(kSample);
   spvopt_result* result = spvopt_optimize(words.data(), words.size(), nullptr, 0);

@@ -15,6 +15,7 @@ endfunction()
 
 add_fuzz_test(general --count 200)
 add_fuzz_test(general-size --seed 1001 --count 50 -- -Os)
+add_fuzz_test(general-fast-math --seed 2001 --count 40 -- --fast-math)
 add_fuzz_test(storage --family storage --count 100)
 add_fuzz_test(storage-any-gain --family storage --seed 1001 --count 50 -- --promote-bindings=0:0,0:1,0:2)
 add_fuzz_test(structured --family structured --count 150)

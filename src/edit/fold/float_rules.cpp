@@ -54,7 +54,20 @@ Instruction* foldProductWithSplat(const Site& site) {
   return nullptr;
 }
 
-/// Products and quotients. A division stays one: the reciprocal of most constants is not exact.
+/// Only a power of two has an exact reciprocal.
+Instruction* foldDivisionByPowerOfTwo(const Site& site) {
+  const auto [a, b] = Pair(site.instruction());
+  const std::optional<Numbers> divisors = isConstant(b) ? numbersOf(b) : std::nullopt;
+  if (!divisors) return nullptr;
+  Instruction* reciprocal = site.floatConstant([&](std::uint32_t i) {
+    const Real divisor(*divisors, i);
+    int exponent = 0;
+    return divisor.like(std::fabs(std::frexp(divisor.value(), &exponent)) == 0.5 ? 1 / divisor.value() : NAN);
+  });
+  return reciprocal ? site.become(Op::FMul, {a, reciprocal}) : nullptr;
+}
+
+/// Products and quotients.
 Instruction* foldScaling(const Site& site) {
   const auto [a, b] = site->is(Op::FMul) ? Pair(site.instruction()).constantLast() : Pair(site.instruction());
   if (isExactly(b, 1.0)) return site.forward(a);
@@ -70,7 +83,7 @@ Instruction* foldScaling(const Site& site) {
   if (Instruction* scalar = site->is(Op::VectorTimesScalar) && splatBits(b) ? splatSource(site, a) : nullptr) {
     return site.become(Op::VectorTimesScalar, {site.constant(splatBits(b).value_or(0)), scalar});
   }
-  return foldProductWithSplat(site);
+  return site->is(Op::FDiv) ? foldDivisionByPowerOfTwo(site) : foldProductWithSplat(site);
 }
 
 /// v * transpose(m) does not become m * v: a driver may add the products of the two in different orders.

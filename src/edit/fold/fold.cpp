@@ -150,8 +150,9 @@ Instruction* foldByFamily(const Site& site) {
 
 }  // namespace
 
-Folder::Folder(Module& module)
+Folder::Folder(Module& module, const FastMath& fastMath)
     : module_(module),
+      fastMath_(fastMath),
       mayRewriteFloats_(!module.hasInvariantOutputs() && !module.hasCapability(Capability::DenormFlushToZero) &&
                         !module.hasCapability(Capability::RoundingModeRTZ)) {}
 
@@ -175,7 +176,7 @@ Instruction* Folder::evaluate(Op op, Type* type, Operands operands, const Instru
   return result ? makeConstant(module_, type, *result) : nullptr;
 }
 
-Instruction* Folder::applyOneRule(Instruction* instruction) {
+Instruction* Folder::applyExactRule(Instruction* instruction) {
   const unsigned kinds = kindsOfOperands(*instruction);
   if (!invitesRule(*instruction, kinds)) return nullptr;
   if ((kinds & kKnown) != 0) {
@@ -190,12 +191,19 @@ Instruction* Folder::applyOneRule(Instruction* instruction) {
   return (kinds & kSelect) != 0 && !instruction->is(Op::Select) ? foldIntoSelect(site) : nullptr;
 }
 
+Instruction* Folder::applyFastMathRule(Instruction* instruction) {
+  if (!mayRewriteFloats_ || instruction->type()->containsStorageOnly()) return nullptr;
+  if (!hasPlainDecorations(*instruction, Decoration::FPFastMathMode)) return nullptr;
+  return foldFastMath(Site(module_, *this, instruction));
+}
+
 Instruction* Folder::simplify(Instruction* instruction) {
   // Valid code settles long before this. Code that refers to itself need not.
   constexpr unsigned kMaxRewrites = 8;
   if (!instruction->hasType()) return nullptr;
   for (unsigned rewrites = 0; rewrites < kMaxRewrites; ++rewrites) {
-    Instruction* result = applyOneRule(instruction);
+    Instruction* result = applyExactRule(instruction);
+    if (!result && fastMath_.isEnabled()) result = applyFastMathRule(instruction);
     if (!result) return rewrites > 0 ? instruction : nullptr;
     if (result != instruction) return result;
   }

@@ -1,13 +1,14 @@
 #pragma once
 
-#include "ir/module.hpp"
+#include "analysis/fast_math.hpp"
 
 namespace spvopt {
 
 /// Evaluates and simplifies single instructions. Make one for a pass over a function, not one for each instruction.
 class Folder {
  public:
-  explicit Folder(Module& module);
+  /// Floats stay exact, except where `fastMath` allows otherwise.
+  explicit Folder(Module& module, const FastMath& fastMath = {});
 
   /// The constant that `op` gives for `operands`, which are laid out as in an instruction, or null. It works whenever
   /// the operands that are constants decide the result. `origin`, if not null, lends its decorations.
@@ -22,11 +23,14 @@ class Folder {
   /// Also false if an output is Invariant: whether a rule applies depends on the code around an expression, and even an
   /// exact one changes what a driver fuses.
   bool mayRewriteFloats() const { return mayRewriteFloats_; }
+  const FastMath& fastMath() const { return fastMath_; }
 
  private:
-  Instruction* applyOneRule(Instruction* instruction);
+  Instruction* applyExactRule(Instruction* instruction);
+  Instruction* applyFastMathRule(Instruction* instruction);
 
   Module& module_;
+  FastMath fastMath_;
   bool mayRewriteFloats_;
 };
 

@@ -27,6 +27,7 @@ class Real {
   /// Another value of the same width.
   Real like(double value) const { return {value, width_}; }
 
+  Real operator-() const { return like(-value_); }
   friend Real operator+(Real a, Real b) { return a.like(a.value_ + b.value_); }
   friend Real operator-(Real a, Real b) { return a.like(a.value_ - b.value_); }
   friend Real operator*(Real a, Real b) { return a.like(a.value_ * b.value_); }

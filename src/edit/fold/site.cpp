@@ -14,12 +14,12 @@ bool promisesNoWrap(const Annotation& annotation) {
 
 }  // namespace
 
-bool hasPlainDecorations(const Instruction& instruction) {
+bool hasPlainDecorations(const Instruction& instruction, std::optional<Decoration> apartFrom) {
   for (const Annotation& annotation : instruction.annotations()) {
     if (annotation.isName() || promisesNoWrap(annotation)) continue;
     const Decoration decoration = annotation.decoration();
     if (decoration != Decoration::RelaxedPrecision && decoration != Decoration::NonUniform &&
-        decoration != Decoration::NoContraction) {
+        decoration != Decoration::NoContraction && decoration != apartFrom) {
       return false;
     }
   }
@@ -40,7 +40,23 @@ bool Site::seesThroughDecorations(const Instruction* value) const {
       value->is(Op::CompositeExtract, Op::CompositeInsert, Op::CompositeConstruct, Op::VectorShuffle, Op::CopyLogical);
   const bool losesPrecision =
       at_->hasDecoration(Decoration::RelaxedPrecision) && !value->hasDecoration(Decoration::RelaxedPrecision);
-  return (onlyMovesData || !losesPrecision) && hasPlainDecorations(*value);
+  if (losesPrecision && !onlyMovesData) return false;
+  // Only the rules of --fast-math look at a site with this decoration, and they check the modes of both operations.
+  constexpr Decoration kMode = Decoration::FPFastMathMode;
+  return at_->hasDecoration(kMode) ? hasPlainDecorations(*value, kMode) : hasPlainDecorations(*value);
+}
+
+Instruction* Site::floatConstant(const std::function<Real(std::uint32_t)>& laneOf) const {
+  std::optional<Numbers> numbers = zerosOf(at_->type());
+  if (!numbers) return nullptr;
+  const bool mayBeHalf = at_->hasDecoration(Decoration::RelaxedPrecision);
+  for (std::uint32_t i = 0; i < numbers->count; ++i) {
+    const Real lane = laneOf(i);
+    const std::optional<std::uint64_t> bits = lane.bits();
+    if (!bits || (mayBeHalf && lane.value() != 0 && !std::isnormal(Real(lane.value(), 16).value()))) return nullptr;
+    numbers->bits[i] = *bits;
+  }
+  return makeConstant(module_, at_->type(), *numbers);
 }
 
 Instruction* Site::forward(Instruction* value) const {

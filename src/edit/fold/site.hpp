@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
+
 #include "edit/fold/fold.hpp"
-#include "edit/fold/numbers.hpp"
+#include "edit/fold/real.hpp"
 
 namespace spvopt::fold {
 
@@ -28,6 +30,10 @@ class Site {
   bool sees(const Instruction* value, Ops... ops) const {
     return value->is(ops...) && seesThrough(value);
   }
+
+  /// Returns a float scalar or vector like the result, with the lanes that `laneOf` gives. Returns null if one of them
+  /// is not a normal number or zero, also at the 16 bits that RelaxedPrecision may leave.
+  Instruction* floatConstant(const std::function<Real(std::uint32_t)>& laneOf) const;
 
   // Each of these returns what a rule should return: null if nothing came of it.
 
@@ -60,8 +66,8 @@ struct Pair {
   Instruction* beside(const Instruction* one) const { return left == one ? right : right == one ? left : nullptr; }
 };
 
-/// Whether its decorations, if any, are all ones that the rules know how to keep.
-bool hasPlainDecorations(const Instruction& instruction);
+/// Whether its decorations, `apartFrom` aside, are all ones that the rules know how to keep.
+bool hasPlainDecorations(const Instruction& instruction, std::optional<Decoration> apartFrom = std::nullopt);
 /// Whether two integer types, or vectors of them, differ at most in signedness.
 bool haveSameIntegerShape(Type* a, Type* b);
 
@@ -74,6 +80,7 @@ Instruction* foldLogical(const Site& site);
 Instruction* foldSelect(const Site& site);
 Instruction* foldIntoSelect(const Site& site);
 Instruction* foldFloatArithmetic(const Site& site);
+Instruction* foldFastMath(const Site& site);
 Instruction* foldGlsl(const Site& site);
 Instruction* foldConversion(const Site& site);
 Instruction* foldExtract(const Site& site);
