@@ -1,9 +1,12 @@
 cmake_minimum_required(VERSION 3.22)
 project(spv-opt VERSION 0.2.0 LANGUAGES CXX)
 
-option(SPVOPT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+# The tests, spv-run and the benchmark run their work in forked processes, which Windows does not have.
+include(CMakeDependentOption)
+cmake_dependent_option(SPVOPT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} UNIX OFF)
+cmake_dependent_option(SPVOPT_BUILD_RUN "Build spv-run, which needs Vulkan. The tests build it in any case"
+  ${PROJECT_IS_TOP_LEVEL} UNIX OFF)
 option(SPVOPT_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
-option(SPVOPT_BUILD_RUN "Build spv-run, which needs Vulkan. The tests build it in any case" ${PROJECT_IS_TOP_LEVEL})
 option(SPVOPT_LIBRARY_ONLY "Build only the library, and no programs, tests or package" OFF)
 option(SPVOPT_SELF_CONTAINED "Link a static SPIRV-Tools and the C++ library into spv-opt" OFF)
 option(SPVOPT_LIBFUZZER "Build the libFuzzer targets, which need clang" OFF)
@@ -46,7 +49,9 @@ if(SPVOPT_BUILD_RUN OR SPVOPT_BUILD_TESTS)
   add_subdirectory(tools/spv-run)
   add_subdirectory(tools/spv-fuzz)
 endif()
-add_subdirectory(tools/benchmark EXCLUDE_FROM_ALL)
+if(UNIX)
+  add_subdirectory(tools/benchmark EXCLUDE_FROM_ALL)
+endif()
 
 # All that is installed.
 add_custom_target(spvopt-installed)

@@ -8,7 +8,6 @@ set(system_library_regex "^(/usr)?/lib(64)?/")
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/spvopt)
 set(alias_dir ${CMAKE_INSTALL_LIBEXECDIR}/spvopt)
 file(RELATIVE_PATH bin_to_private ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/spvopt)
-file(RELATIVE_PATH alias_to_bin ${CMAKE_INSTALL_FULL_LIBEXECDIR}/spvopt ${CMAKE_INSTALL_FULL_BINDIR})
 
 # CMake ends the run path of a target that it will install with an empty entry, which has the loader search the working
 # folder and adds 4% to a run on a small shader. Installing a second link of spv-opt spares the one in the build folder.
@@ -26,39 +25,52 @@ set_target_properties(${programs} PROPERTIES INSTALL_RPATH ${SPVOPT_ORIGIN}/${bi
 set_target_properties(spvopt_shared PROPERTIES INSTALL_RPATH ${SPVOPT_ORIGIN}/spvopt)
 set_target_properties(spvopt_forward PROPERTIES INSTALL_RPATH ${SPVOPT_ORIGIN})
 
-install(TARGETS ${programs} spvopt_shared EXPORT spvoptTargets RUNTIME_DEPENDENCY_SET bundled
-  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(TARGETS spvopt_forward RUNTIME_DEPENDENCY_SET bundled LIBRARY DESTINATION ${private_dir})
-install(RUNTIME_DEPENDENCY_SET bundled
-  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|pthread|rt|gcc_s|stdc\\+\\+)\\.so"
-  POST_EXCLUDE_REGEXES ${system_library_regex}
-  LIBRARY DESTINATION ${private_dir})
+# SPIRV-Tools is static on Windows as a rule, and CMake cannot find the libraries of a program for another system.
+if(NOT WIN32 AND NOT CMAKE_CROSSCOMPILING)
+  set(bundle RUNTIME_DEPENDENCY_SET bundled)
+endif()
+# Windows has no run path, so there the plugin stands beside the program and the DLL.
+if(WIN32)
+  set(plugin_dir ${CMAKE_INSTALL_BINDIR})
+else()
+  set(plugin_dir ${private_dir})
+endif()
+install(TARGETS ${programs} spvopt_shared EXPORT spvoptTargets ${bundle} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS spvopt_forward ${bundle} LIBRARY DESTINATION ${plugin_dir})
+if(bundle)
+  install(${bundle} PRE_EXCLUDE_REGEXES ${SPVOPT_SYSTEM_LIBRARY_NAMES} POST_EXCLUDE_REGEXES ${system_library_regex}
+    LIBRARY DESTINATION ${private_dir})
+endif()
 install(DIRECTORY include/spvopt TYPE INCLUDE)
 include(${CMAKE_CURRENT_LIST_DIR}/InstallForLinking.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/InstallForCompilers.cmake)
 
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/package)
-file(CREATE_LINK ${alias_to_bin}/spv-opt ${PROJECT_BINARY_DIR}/package/spirv-opt SYMBOLIC)
-install(FILES ${PROJECT_BINARY_DIR}/package/spirv-opt DESTINATION ${alias_dir})
+spvopt_install_aliases(spvopt_packaged_tool ${alias_dir} spirv-opt)
 
 write_basic_package_version_file(package/spvoptConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT spvoptTargets NAMESPACE spvopt:: DESTINATION ${package_dir})
 install(FILES cmake/spvoptConfig.cmake cmake/spvoptFunctions.cmake
   ${PROJECT_BINARY_DIR}/package/spvoptConfigVersion.cmake DESTINATION ${package_dir})
 
-set(man_page ${PROJECT_BINARY_DIR}/package/spv-opt.1)
-add_custom_command(OUTPUT ${man_page}
-  COMMAND Python3::Interpreter ${CMAKE_CURRENT_LIST_DIR}/generate_man_page.py $<TARGET_FILE:spv-opt> ${man_page}
-  DEPENDS spv-opt ${CMAKE_CURRENT_LIST_DIR}/generate_man_page.py
-  COMMENT "Generating the man page")
-add_custom_target(spvopt-man-page ALL DEPENDS ${man_page})
-add_dependencies(spvopt-installed spvopt-man-page)
-install(FILES ${man_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+# The man page is made by running the program.
+if(UNIX AND NOT CMAKE_CROSSCOMPILING)
+  set(man_page ${PROJECT_BINARY_DIR}/package/spv-opt.1)
+  add_custom_command(OUTPUT ${man_page}
+    COMMAND Python3::Interpreter ${CMAKE_CURRENT_LIST_DIR}/generate_man_page.py $<TARGET_FILE:spv-opt> ${man_page}
+    DEPENDS spv-opt ${CMAKE_CURRENT_LIST_DIR}/generate_man_page.py
+    COMMENT "Generating the man page")
+  add_custom_target(spvopt-man-page ALL DEPENDS ${man_page})
+  add_dependencies(spvopt-installed spvopt-man-page)
+  install(FILES ${man_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
 install(FILES LICENSE THIRD_PARTY_NOTICES.md TYPE DOC)
 install(FILES README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC)
 
 set(CPACK_GENERATOR TGZ)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+endif()
 set(CPACK_PACKAGE_FILE_NAME ${PROJECT_NAME}-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)

@@ -30,9 +30,9 @@ install(TARGETS spvopt_static EXPORT spvoptTargets INCLUDES DESTINATION ${CMAKE_
 
 # The flags hold run paths, so that a program finds its libraries wherever the archive was unpacked.
 set(pc_shared "-L\${libdir} -lspvopt")
-if(NOT WIN32)
-  string(APPEND pc_shared " -Wl,-rpath,\${libdir}")
-  list(APPEND pc_dependencies "-Wl,-rpath,\${libdir}/spvopt")
+if(SPVOPT_RUN_PATH_FLAG)
+  string(APPEND pc_shared " ${SPVOPT_RUN_PATH_FLAG}\${libdir}")
+  list(APPEND pc_dependencies "${SPVOPT_RUN_PATH_FLAG}\${libdir}/spvopt")
 endif()
 list(JOIN pc_dependencies " " pc_dependencies)
 
@@ -42,11 +42,7 @@ function(spvopt_install_pkgconfig name libraries private_libraries)
   install(FILES ${PROJECT_BINARY_DIR}/package/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
 
-# A linker takes -lspvopt to mean the shared library, even after `pkg-config --static`, so the archive has a file of its
-# own. pkg-config would not quote a bare path, but Apple's linker has no other way to name a file.
-set(pc_archive -l:libspvopt.a)
-if(APPLE)
-  set(pc_archive "\${libdir}/libspvopt.a")
-endif()
+# Even `pkg-config --static` leads a linker to the shared library, so the archive has a file of its own.
 spvopt_install_pkgconfig(spvopt "${pc_shared}" "-L\${libdir}/spvopt ${pc_dependencies}")
-spvopt_install_pkgconfig(spvopt-static "-L\${libdir}/spvopt -L\${libdir} ${pc_archive} ${pc_dependencies}" "")
+spvopt_install_pkgconfig(spvopt-static
+  "-L\${libdir}/spvopt -L\${libdir} ${SPVOPT_PKGCONFIG_ARCHIVE} ${pc_dependencies}" "")

@@ -19,6 +19,27 @@ if(NOT WIN32)
   set(SPVOPT_RUN_PATH_FLAG -Wl,-rpath,)
 endif()
 
+# The libraries that an installation takes from the system. Those of macOS are no files, so they go by their names.
+set(SPVOPT_SYSTEM_LIBRARY_NAMES "^ld-linux" "^lib(c|dl|m|pthread|rt|gcc_s|stdc\\+\\+)\\.so" "^/usr/lib/.*\\.dylib$" "^/System/")
+
+# A linker takes -lspvopt to mean the shared library. pkg-config would not quote a bare path, but Apple's linker has no
+# other way to name a file.
+if(APPLE)
+  set(SPVOPT_PKGCONFIG_ARCHIVE "\${libdir}/libspvopt.a")
+else()
+  set(SPVOPT_PKGCONFIG_ARCHIVE -l:libspvopt.a)
+endif()
+
+if(MINGW)
+  # Windows does not come with GCC's libraries. The stack is as large as on Linux, and a unity build has many sections.
+  add_link_options(-static LINKER:--stack,8388608)
+  add_compile_options(-Wa,-mbig-obj)
+elseif(MSVC)
+  add_link_options(/STACK:8388608)
+elseif(NOT APPLE)
+  set(SPVOPT_STATIC_RUNTIME_OPTIONS -static-libstdc++ -static-libgcc)
+endif()
+
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   # RPATH, unlike RUNPATH, wins over the LD_LIBRARY_PATH that a Vulkan SDK sets, which may lead to another SPIRV-Tools.
   add_link_options(LINKER:--disable-new-dtags)
@@ -40,9 +61,12 @@ endif()
 if(MSVC)
   # The warnings that are turned off are about narrowing conversions, which -Wall leaves alone too.
   add_compile_options(/W3 /wd4244 /wd4267 /permissive- /utf-8 /bigobj /Zc:__cplusplus $<$<BOOL:${SPVOPT_WERROR}>:/WX>)
+  add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
   set(SPVOPT_UNOPTIMIZED_OPTIONS /Od)
 else()
-  add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${SPVOPT_WERROR}>:-Werror>)
+  # In a unity build, one file's local names may shadow another's constants.
+  add_compile_options(-Wall -Wextra $<$<NOT:$<BOOL:${CMAKE_UNITY_BUILD}>>:-Wshadow> -Wno-missing-field-initializers
+    $<$<BOOL:${SPVOPT_WERROR}>:-Werror>)
   set(SPVOPT_UNOPTIMIZED_OPTIONS -O0)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

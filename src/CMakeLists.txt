@@ -4,6 +4,9 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
 add_library(spvopt_core OBJECT ${core_sources})
 if(CMAKE_UNITY_BUILD)
   spvopt_group_sources(spvopt_core)
+  # The macros of the system's headers must not reach other files.
+  list(FILTER core_sources INCLUDE REGEX "/src/platform/")
+  set_source_files_properties(${core_sources} PROPERTIES UNITY_GROUP platform)
 endif()
 add_dependencies(spvopt_core spvopt_grammar)
 target_include_directories(spvopt_core PUBLIC

@@ -12,7 +12,7 @@ target_compile_definitions(spvopt_test_support PUBLIC SPVOPT_CATCH_MAJOR=${Catch
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/(consumer/|compilers/|support/(modules|paths|sandbox)\\.)")
-add_executable(spvopt-tests ${sources})
+add_executable(spvopt-tests ${sources} ${PROJECT_SOURCE_DIR}/src/platform/windows/command_line.cpp)
 target_include_directories(spvopt-tests PRIVATE .)
 set(libraries spvopt_bad_input spvopt_test_support spvopt spvrun Catch2::Catch2 Threads::Threads)
 target_link_libraries(spvopt-tests PRIVATE ${libraries})

@@ -13,7 +13,7 @@ struct Capture {
 };
 
 struct ProcessResult {
-  /// It is what a shell would give: 128 + N after signal N.
+  /// It is what a shell would give: 128 + N after signal N, and on Windows the exit code as it is.
   int status = 0;
   std::string output;
   std::string errors;

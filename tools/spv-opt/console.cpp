@@ -1,12 +1,20 @@
 #include "console.hpp"
 
 #include <cstdio>
+#include <system_error>
 
 #include "driver/pass_manager/pass_sequence.hpp"
+#include "platform/file.hpp"
 
 namespace spvopt {
 
-void printToStderr(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+void printToStderr(std::string_view text) {
+  try {
+    platform::writeToStream(platform::Stream::Error, text);
+  } catch (const std::system_error&) {
+    // There is nowhere to report this, and the exit status still tells how the run went.
+  }
+}
 
 void Console::print(std::string_view severity, std::string_view file, std::string_view text) const {
   std::string line;
@@ -39,6 +47,8 @@ void printStats(std::span<const Job> jobs) {
   for (const auto& [name, count] : kModuleSizeFields) {
     std::fprintf(stderr, "%-16s %10zu %10zu\n", name, before.*count, after.*count);
   }
+  // Windows may buffer standard error, which printToStderr() would then overtake.
+  std::fflush(stderr);
 }
 
 void printTimeReport(std::span<const Job> jobs) {

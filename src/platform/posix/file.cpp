@@ -120,7 +120,8 @@ void writeToPath(const std::string& path, std::string_view contents) {
   struct stat old {};
   bool exists = ::lstat(path.c_str(), &old) == 0;
   std::string target = path;
-  if (exists && S_ISLNK(old.st_mode)) {
+  // On macOS, /dev/fd/2 is no link.
+  if (exists && (S_ISLNK(old.st_mode) || descriptorAt(path))) {
     target = followLinks(path);
     // Replacing the file behind /dev/stderr and its like would lose what others have written there, and will write.
     if (const std::optional<int> open = descriptorAt(target)) return writeAndClose(Descriptor(::dup(*open)), contents);

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <cctype>
+
 namespace spvopt::platform {
 
 std::filesystem::path toPath(std::string_view text) { return text; }
@@ -14,7 +16,12 @@ std::string pathKey(const std::string& workingFolder, const std::string& path) {
   const std::string whole = path.starts_with('/') ? path : workingFolder + "/" + path;
   // Most paths are normal already, and parsing them is slow.
   const bool isNormal = whole.find("/.") == whole.npos && whole.find("//") == whole.npos;
-  return isNormal ? whole : toText(toPath(whole).lexically_normal());
+  std::string key = isNormal ? whole : toText(toPath(whole).lexically_normal());
+#ifdef __APPLE__
+  // The usual file system of macOS ignores case.
+  for (char& c : key) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+#endif
+  return key;
 }
 
 }  // namespace spvopt::platform
