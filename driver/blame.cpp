@@ -97,7 +97,7 @@ void blameFailure(const std::exception& failure, const PassSequence& sequence, s
   if (settings.skipValidation || (sequence.isCheckingFlow() && isSlowToValidate(input))) {
     throw Error((isCutOff(input) ? "the module is cut off: " : "malformed module: ") + what);
   }
-  const ValidatorSettings rules = requiredRules(settings);
+  const ValidatorSettings rules = inputRules(settings);
   if (const std::optional<std::string> fault = findExpectedFault(input, rules)) refuseInput(input, *fault, what);
   if (sequence.isReading() || sequence.isCheckingFlow()) {
     throw Error("malformed module: " + what + "\nnote: the validator overlooks this. If the module does keep the " +

@@ -81,6 +81,15 @@ Outcome runPasses(std::span<const uint32_t> input, const Settings& settings) {
   }
 }
 
+/// Throws if legalization has left forms behind, and the output breaks `rules`.
+void refuseIllegalForms(const Outcome& outcome, const ValidatorSettings& rules) {
+  const std::optional<std::string> fault = outcome.illegalForms.empty() ? std::nullopt : findFault(outcome.words, rules);
+  if (!fault) return;
+  std::string message;
+  for (const std::string& form : outcome.illegalForms) message += form + "\n";
+  throw Error(message + "note: the validator says: " + *fault);
+}
+
 /// An output must keep the required rules, and those of Vulkan unless its input breaks them too.
 void checkOutput(Outcome& outcome, std::span<const uint32_t> input, const Settings& settings) {
   const auto keeps = [&](const ValidatorSettings& rules) {
@@ -93,10 +102,15 @@ void checkOutput(Outcome& outcome, std::span<const uint32_t> input, const Settin
   if (!vulkan.empty() && keeps(vulkan.front())) return;
 
   if (const ValidatorSettings required = requiredRules(settings); !keeps(required)) {
+    refuseIllegalForms(outcome, required);
+    // The input's first fault may be one that legalization has repaired.
+    if (settings.legalizesHlsl && !isValid(input, required)) refuseInput(input, *findFault(outcome.words, required));
     if (const std::optional<std::string> fault = findExpectedFault(input, required)) refuseInput(input, *fault);
     blameInvalidOutput(outcome.words, required, input, settings);
   }
   if (vulkan.empty()) return;
+  // The last rules allow offsets that vary. Those before them are the newest Vulkan's without optional features.
+  if (settings.legalizesHlsl) refuseIllegalForms(outcome, vulkan.end()[-2]);
 
   // An input that breaks the most lenient rules that its output breaks also breaks all the stricter ones.
   auto broken = vulkan.end() - 1;
@@ -106,10 +120,14 @@ void checkOutput(Outcome& outcome, std::span<const uint32_t> input, const Settin
 
 Outcome optimizeAndCheck(std::span<const uint32_t> input, const Settings& settings) {
   if (settings.validateInput && !settings.skipValidation) {
-    if (const std::optional<std::string> fault = findFault(input, requiredRules(settings))) refuseInput(input, *fault);
+    if (const std::optional<std::string> fault = findFault(input, inputRules(settings))) refuseInput(input, *fault);
   }
   Outcome outcome = runPasses(input, settings);
-  if (!settings.skipValidation) checkOutput(outcome, input, settings);
+  if (!settings.skipValidation) {
+    checkOutput(outcome, input, settings);
+  } else if (settings.legalizesHlsl) {
+    outcome.warnings.insert(outcome.warnings.end(), outcome.illegalForms.begin(), outcome.illegalForms.end());
+  }
   return outcome;
 }
 

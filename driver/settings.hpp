@@ -49,6 +49,8 @@ struct Settings {
   bool allowsAnyBlockLayout = true;
   uint32_t maxIdBound = 0x3FFFFF;
 
+  /// The input may then be what an HLSL front end writes, and the output may not.
+  bool legalizesHlsl = false;
   bool skipValidation = false;
   bool validateInput = false;
   bool validateAfterAll = false;

@@ -67,6 +67,8 @@ struct PassContext {
   PassOptions options;
   std::vector<Remark> remarks;
   std::vector<std::string> warnings;
+  /// What the last legalization could not repair. It is an error only if the validator then refuses the module.
+  std::vector<std::string> illegalForms;
 
   /// The places and messages of `remarks`.
   std::unordered_set<std::string> remarked;

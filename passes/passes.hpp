@@ -39,6 +39,15 @@ bool narrowVariables(Module& module, PassContext& context);
 bool buildInPlace(Function& function, PassContext& context);
 bool promoteInLoops(Function& function, PassContext& context);
 
+// The legalization of HLSL. driver/pass_manager/legalization.cpp has their order.
+bool retypePointers(Function& function, PassContext& context);
+bool unrollForConstants(Function& function, PassContext& context);
+bool traceInterpolants(Function& function, PassContext& context);
+bool numberHandles(Module& module, PassContext& context);
+bool flattenDescriptors(Module& module, PassContext& context);
+bool branchOnChoices(Function& function, PassContext& context);
+bool placeInterlock(Function& function, PassContext& context);
+
 // Passes that change what the host sees of a module, or only its form.
 bool legalizeForVulkan(Module& module, PassContext& context);
 bool stripDebug(Module& module, PassContext& context);

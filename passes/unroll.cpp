@@ -5,6 +5,9 @@
 //
 //   [[unroll]] for (i = 0; i < 3; ++i) s += a[i];     =>     s += a[0]; s += a[1]; s += a[2];
 
+#include <algorithm>
+
+#include "analysis/legalization.hpp"
 #include "analysis/loops.hpp"
 #include "analysis/unrolling_gain.hpp"
 #include "edit/branch_folding.hpp"
@@ -27,6 +30,8 @@ constexpr std::uint64_t kMaxFunctionGrowth = 1 << 18;
 /// Little folds away in copies that keep their own exits or loops, so such a loop is better left, with its hint, to
 /// the driver. The exception is a small one whose counters decide something.
 constexpr std::uint64_t kMaxBranchingLoopGrowth = 256;
+/// The size to which a function may grow where validity depends on unrolling.
+constexpr std::uint64_t kMaxRequiredSize = 1 << 20;
 
 /// A loop, and the exit test that fails first.
 struct CountedLoop {
@@ -119,8 +124,25 @@ std::vector<CountedLoop> chooseLoops(const Function& function, const PassOptions
     growth += added;
     loops.push_back(*loop);
   }
-  if (loops.empty() || !isRepairable(flow->blocks())) return {};
-  for (const CountedLoop& loop : loops) absorbContinueConstruct(*flow, loop.header);
+  return loops;
+}
+
+/// Like chooseLoops(), but takes the loops that keep an operand from being constant, whatever their hints say.
+std::vector<CountedLoop> chooseRequiredLoops(const Function& function) {
+  const auto flow = controlFlowOf(function);
+  std::vector<Block*> headers = loopsBehindVaryingOperands(function);
+  std::ranges::sort(headers, std::greater(), [&](const Block* header) { return flow->position(header); });
+  std::vector<CountedLoop> loops;
+  std::uint64_t size = function.instructionCount();
+  for (Block* header : headers) {
+    if (!loops.empty() && flow->contains(header, loops.back().header)) continue;
+    const std::optional<CountedLoop> loop = asCountedLoop(*flow, header);
+    if (!loop || loop->passes > kMaxLoopGrowth || !canAbsorbContinueConstruct(*flow, header)) continue;
+    const std::uint64_t added = loop->passes * instructionCount(flow->construct(header));
+    if (size + added > kMaxRequiredSize || !canValuesLeave(flow->construct(header))) continue;
+    size += added;
+    loops.push_back(*loop);
+  }
   return loops;
 }
 
@@ -208,13 +230,11 @@ class Unroller {
   std::vector<Redefinition>& redefinitions_;
 };
 
-}  // namespace
-
-bool unrollLoops(Function& function, PassContext& context) {
-  if (!function.module().isStructured()) return false;
-  const bool droppedHint = dropHintsOfHugeLoops(function);
-  const std::vector<CountedLoop> loops = chooseLoops(function, context.options);
-  if (loops.empty()) return droppedHint;
+/// The loops must not hold each other.
+bool unroll(Function& function, std::span<const CountedLoop> loops) {
+  const auto before = controlFlowOf(function);
+  if (loops.empty() || !isRepairable(before->blocks())) return false;
+  for (const CountedLoop& loop : loops) absorbContinueConstruct(*before, loop.header);
   tidyControlFlow(function);
   const auto flow = controlFlowOf(function);
   std::vector<Redefinition> redefinitions;
@@ -222,6 +242,18 @@ bool unrollLoops(Function& function, PassContext& context) {
   foldBranches(function);
   repairSsa(function, redefinitions);
   return true;
+}
+
+}  // namespace
+
+bool unrollLoops(Function& function, PassContext& context) {
+  if (!function.module().isStructured()) return false;
+  const bool droppedHint = dropHintsOfHugeLoops(function);
+  return unroll(function, chooseLoops(function, context.options)) || droppedHint;
+}
+
+bool unrollForConstants(Function& function, PassContext& /*context*/) {
+  return function.module().isStructured() && unroll(function, chooseRequiredLoops(function));
 }
 
 }  // namespace spvopt

@@ -53,6 +53,7 @@ bool applyPassFlag(FlagArguments& flag, Settings& settings) {
   if (pass == nullptr) return false;
   const std::string_view value = flag.takeValueIf(std::holds_alternative<ModulePassWithArgument>(pass->function));
   stepsOf(settings).push_back({pass, std::string(value)});
+  settings.legalizesHlsl |= pass->flag == "--legalize-hlsl";
   return true;
 }
 
@@ -85,9 +86,6 @@ bool applySpirvOptFlag(FlagArguments& flag, Settings& settings) {
   }
   if (row->ours.empty()) stepsOf(settings).push_back({nullptr, whole});
   addOurPasses(*row, stepsOf(settings));
-  if (row->flag == "--legalize-hlsl") {
-    settings.validator.relaxations.push_back(spvValidatorOptionsSetBeforeHlslLegalization);
-  }
   return true;
 }
 

@@ -53,7 +53,6 @@ constexpr SpirvOptFlag kSpirvOptFlags[] = {
     {"--graphics-robust-access", kForwarded},
     {"--interface-variable-scalar-replacement", kForwarded},
     {"--interpolate-fixup", kForwarded},
-    {"--legalize-hlsl", kForwarded},
     {"--legalize-multidim-array", kForwarded},
     {"--loop-fission", kForwarded, FlagValue::Required},
     {"--loop-fusion", kForwarded, FlagValue::Required},

@@ -84,6 +84,7 @@ Outcome PassSequence::run() {
     write();
   }
   outcome_.remarks = std::move(context_.remarks);
+  outcome_.illegalForms = std::move(context_.illegalForms);
   outcome_.warnings = std::move(context_.warnings);
   return std::move(outcome_);
 }
@@ -143,7 +144,7 @@ void PassSequence::runForwarded(std::span<const Step> steps) {
   write();
   stage_ = "a forwarded pass";
   // SPIRV-Tools' passes may crash on an invalid module, so --skip-validation only makes this check lenient.
-  const ValidatorSettings rules = requiredRules(settings_);
+  const ValidatorSettings rules = inputRules(settings_);
   if (const auto fault = findFault(words_, settings_.skipValidation ? lenient(rules) : rules)) {
     throw std::runtime_error(*fault);
   }

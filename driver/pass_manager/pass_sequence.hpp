@@ -15,6 +15,8 @@ struct Outcome {
   std::vector<uint32_t> words;
   std::vector<std::string> warnings;
   std::vector<Remark> remarks;
+  /// See PassContext::illegalForms.
+  std::vector<std::string> illegalForms;
   /// Empty unless Settings::timePasses is set.
   std::vector<PassTime> times;
 };

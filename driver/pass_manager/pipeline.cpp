@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/legalization.hpp"
+#include "driver/pass_manager/legalization.hpp"
 #include "driver/pass_manager/pass_manager.hpp"
 #include "edit/defragment.hpp"
 #include "passes/inline/inliner.hpp"
@@ -82,12 +82,6 @@ void cleanUp(PassManager& manager, Function& function) {
   }
 }
 
-void cleanUpAll(PassManager& passes, Module& module) {
-  for (Function* function : module.functions()) {
-    if (function->hasBody()) cleanUp(passes, *function);
-  }
-}
-
 /// Vectors hide their lanes from the analyses of indices and loops, so these come last.
 void packLanes(PassManager& passes, Module& module) {
   for (Function* function : module.functions()) {
@@ -127,13 +121,13 @@ void inlineAndCleanUp(PassManager& passes, Module& module) {
   }
 }
 
-/// Validity comes before size, so -Os inlines and unrolls as -O does where the module would otherwise stay illegal.
-void legalizeAtAnySize(PassManager& passes, Module& module) {
-  bool& optimizeForSize = passes.context().options.optimizeForSize;
-  if (!optimizeForSize || !hasVaryingImageOffset(module)) return;
-  optimizeForSize = false;
+/// Leaves inlined, clean and legal code, which is what all later passes look for.
+void inlineAndLegalize(PassManager& passes, Module& module) {
+  const bool isIllegal = beginLegalization(passes, module);
   inlineAndCleanUp(passes, module);
-  optimizeForSize = true;
+  const bool narrowed = passes.run(narrowVariables, module);
+  if (passes.run(removeUnreadStores, module) || narrowed) cleanUpAll(passes, module);
+  if (isIllegal) finishLegalization(passes, module);
 }
 
 /// An output that is read back only for the sake of another can go in the round after that one.
@@ -148,11 +142,8 @@ void optimize(PassManager& passes, Module& module) {
   passes.run(foldSpecConstants, module);
   // What goes now costs no more time. Inlining and forwarding then show the rest.
   if (knowsNextStage) passes.run(removeUnreadOutputs, module);
-  inlineAndCleanUp(passes, module);
-  legalizeAtAnySize(passes, module);
+  inlineAndLegalize(passes, module);
   if (knowsNextStage) trimOutputs(passes, module);
-  const bool narrowed = passes.run(narrowVariables, module);
-  if (passes.run(removeUnreadStores, module) || narrowed) cleanUpAll(passes, module);
   promoteInFunctions(passes, module);
   versionEntryPoints(passes, module);
   packLanes(passes, module);
@@ -163,6 +154,24 @@ void optimize(PassManager& passes, Module& module) {
 }
 
 }  // namespace
+
+void cleanUpAll(PassManager& passes, Module& module) {
+  for (Function* function : module.functions()) {
+    if (function->hasBody()) cleanUp(passes, *function);
+  }
+}
+
+void legalizeHlsl(PassManager& passes, Module& module) {
+  passes.context().options.optimizeForSize = false;
+  inlineAndLegalize(passes, module);
+  passes.run(removeDeadGlobals, module);
+  // DXC lists every variable in each entry point of a library. A lone entry point keeps the outputs that it declares.
+  LiveRange<Instruction> laterEntryPoints = module.entryPoints();
+  ++laterEntryPoints;
+  if (!laterEntryPoints.empty() && !passes.context().options.preserveInterface)
+    passes.run(removeUnusedInterfaceVariables, module);
+  passes.run(legalizeForVulkan, module);
+}
 
 void promoteStorage(PassManager& passes, Module& module) {
   for (const FunctionPass pass : {mem2reg, simplify, eliminateDeadCode}) passes.runOnEachFunction(pass, module);

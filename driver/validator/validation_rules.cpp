@@ -55,6 +55,12 @@ ValidatorSettings requiredRules(const Settings& settings) {
   return rules;
 }
 
+ValidatorSettings inputRules(const Settings& settings) {
+  ValidatorSettings rules = requiredRules(settings);
+  if (settings.legalizesHlsl) rules.relaxations.push_back(spvValidatorOptionsSetBeforeHlslLegalization);
+  return rules;
+}
+
 std::vector<ValidatorSettings> vulkanRules(const Settings& settings, std::span<const uint32_t> module) {
   if (settings.hasTargetEnvironment || !canBeCheckedForVulkan(module)) return {};
   std::vector<ValidatorSettings> ladder;

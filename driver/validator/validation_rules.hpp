@@ -11,6 +11,8 @@ namespace spvopt {
 
 /// Returns the rules that every output must keep: those of --target-env, or else the universal ones.
 ValidatorSettings requiredRules(const Settings& settings);
+/// The same, but with --legalize-hlsl they allow what that repairs.
+ValidatorSettings inputRules(const Settings& settings);
 
 /// Returns the rules of Vulkan that `module` must keep wherever its input did. They start at the oldest Vulkan that
 /// takes its SPIR-V version, and each allows all that those before it allow. There are at least two, or none if the

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 
+#include "analysis/legalization.hpp"
 #include "passes/inline/single_exit.hpp"
 #include "passes/inline/splice.hpp"
 #include "passes/passes.hpp"
@@ -25,6 +26,8 @@ constexpr std::uint64_t kBaseBudget = 250'000;
 constexpr std::uint64_t kBudgetPerInstruction = 32;
 constexpr std::uint64_t kFunctionsPerModuleBudget = 4;
 constexpr std::uint64_t kBudgetCeiling = 3'000'000;
+/// The size to which a function may grow where validity depends on inlining.
+constexpr std::uint64_t kMaxRequiredSize = 1'000'000;
 
 /// SPIR-V allows 1023 constructs in one another, but the validator takes half a minute over one such nest.
 constexpr std::uint32_t kMaxNesting = 128;
@@ -41,26 +44,6 @@ BlockMap<std::uint32_t> nestingDepths(const Function& function, const ControlFlo
 }
 
 Function* calleeOf(const Instruction& call) { return call.operand(0)->asFunction(); }
-
-/// rust-gpu and HLSL front ends make calls that logical addressing forbids, and count on inlining.
-bool needsInlining(const Instruction& call, const Module& module) {
-  if (module.hasCapability(Capability::VariablePointers)) return false;
-  if (call.type()->containsLogicalPointer()) return true;
-  for (const Instruction* argument : call.values(1)) {
-    const Type& type = *argument->type();
-    if (!type.containsLogicalPointer()) continue;
-    if (!type.isPointer() || type.pointee()->containsLogicalPointer()) return true;
-    if (type.storageClass() == StorageClass::UniformConstant) continue;
-    if (type.storageClass() == StorageClass::StorageBuffer &&
-        module.hasCapability(Capability::VariablePointersStorageBuffer))
-      continue;
-    const bool isPassable = type.storageClass() == StorageClass::Function ||
-                            type.storageClass() == StorageClass::Private ||
-                            type.storageClass() == StorageClass::Workgroup;
-    if (!isPassable || !argument->is(Op::Variable, Op::FunctionParameter)) return true;
-  }
-  return false;
-}
 
 /// Whether a parameter has a property that would be lost with it.
 bool parametersMatter(const Instruction& call, const Function& callee) {
@@ -181,7 +164,7 @@ void Inliner::countCopiedCalls(const Function& function) {
 bool Inliner::shouldInline(const Instruction& call, Function& callee, const Site& site) {
   if (!callee.hasBody() || &callee == caller_ || graph_.isRecursive(&callee) || parametersMatter(call, callee))
     return false;
-  const bool isNeeded = needsInlining(call, module_);
+  const bool isNeeded = facts_[&callee].isRequired || isIllegalCall(module_, call);
   if (hasBit(callee.control(), FunctionControl::DontInline) && !isNeeded) return false;
   const Facts facts = prepare(callee);
   // A continue construct may have no way out but its end.
@@ -191,6 +174,7 @@ bool Inliner::shouldInline(const Instruction& call, Function& callee, const Site
     facts_[caller_].isOverBudget |= facts.isOverBudget;
     return true;
   }
+  if (facts.isRequired) return caller_->instructionCount() + facts.size <= kMaxRequiredSize;
   return (isNeeded || !context_.options.optimizeForSize || paysInSize(call, facts)) && fitsBudget(callee, facts);
 }
 

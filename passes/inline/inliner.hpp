@@ -16,6 +16,11 @@ class Inliner {
   /// Erases the functions that cannot run, whose calls must not outlast the callees that inlining uses up.
   Inliner(Module& module, PassContext& context);
 
+  /// Has `callee` inlined against the budget and DontInline, because the module is not valid otherwise.
+  void require(const Function& callee) {
+    if (Facts* facts = facts_.find(&callee)) facts->isRequired = true;
+  }
+
   /// The next function whose calls are to be inlined, or null at the end. Callees that are copied more than once come
   /// before their callers, and every function that stays in the module comes once.
   Function* next();
@@ -26,6 +31,7 @@ class Inliner {
   struct Facts {
     std::uint32_t calls = 0;
     bool isVisited = false;
+    bool isRequired = false;
     /// It, or a function that it calls, has calls that the budget left.
     bool isOverBudget = false;
     // The rest is found when it is first about to be inlined.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/handles.hpp"
 #include "edit/builder.hpp"
 #include "edit/composites.hpp"
 #include "edit/copy_memory.hpp"
@@ -18,11 +19,7 @@ using Slot = ReachingDefinitions::Slot;
 constexpr PartIndex kNone = LocalAccesses::kNone;
 
 bool allowsPhi(const Module& module, const Type& type) {
-  if (type.allowsPhi() || !type.isPointer()) return type.allowsPhi();
-  if (type.storageClass() == StorageClass::Workgroup) return module.hasCapability(Capability::VariablePointers);
-  return type.storageClass() == StorageClass::StorageBuffer &&
-         (module.hasCapability(Capability::VariablePointers) ||
-          module.hasCapability(Capability::VariablePointersStorageBuffer));
+  return type.allowsPhi() || (type.isPointer() && allowsVariablePointer(module, type.storageClass()));
 }
 
 /// Whether `value` is defined at most once for each call, and dominates every block after the entry.

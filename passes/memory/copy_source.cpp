@@ -116,7 +116,8 @@ std::vector<Instruction*> CopySource::indicesFor(std::span<Instruction* const> l
 }
 
 std::optional<CopySource> findCopySource(const LocalAggregate& local, std::optional<std::uint32_t> field) {
-  if (local.stores.empty() || local.loads.empty() || local.initializer() || !local.type()->allowsPhi()) return {};
+  if (local.stores.empty() || local.loads.empty() || local.initializer()) return {};
+  if (local.type()->containsLogicalPointer() || local.type()->containsStorageOnly()) return {};
   SourceTracer tracer(local.variable->block()->function()->module(), field);
   for (const Instruction* store : local.stores) {
     if (store->block() != local.stores[0]->block() || !tracer.trace(*store)) return {};

@@ -90,6 +90,9 @@ class CopyForwarding {
 
   bool isAllowed(const LocalAggregate& local, const CopySource& source) const {
     const StorageClass storage = source.root->type()->storageClass();
+    // HLSL passes an array of textures by value. Its own rules ask for an index that is uniform or marked.
+    if (storage == StorageClass::UniformConstant) return local.type()->containsOpaque();
+    if (local.type()->containsOpaque()) return false;
     const bool hasDescriptors = isDescriptorArray(*source.root);
     // Vulkan wants the index into an array of push constants, or of descriptors, to be uniform.
     if (storage == StorageClass::PushConstant || (hasDescriptors && source.indices.empty())) return false;
@@ -132,7 +135,8 @@ class CopyForwarding {
 
   void redirect(Instruction* load, const CopySource& source, std::span<Instruction* const> localIndices) {
     Instruction* pointer = Builder(load).accessChain(source.root, operandsOf(source.indicesFor(localIndices)));
-    if (source.isNonUniform && pointer != source.root) module_.decorateOnce(pointer, Decoration::NonUniform);
+    const bool varies = source.isNonUniform || (load->type()->containsOpaque() && isNonUniform(*load));
+    if (varies && pointer != source.root) module_.decorateOnce(pointer, Decoration::NonUniform);
     redirectAccess(load, pointer, {});
   }
 

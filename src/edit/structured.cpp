@@ -13,16 +13,29 @@ Block* splitForMerge(Instruction* position) {
   return head->continueTarget() == tail ? splitEdge(head, tail) : tail;
 }
 
-}  // namespace
-
-Instruction* insertIf(Instruction* position, Instruction* condition) {
+/// Returns the header of a new selection with an empty body for the true side.
+Block* insertSelection(Instruction* position, Instruction* condition) {
   Block* header = position->block();
   Block* merge = splitForMerge(position);
   if (header->isLoopHeader()) header = splitEdge(header, merge);
   Block* body = header->function()->addBlock();
   header->function()->module().rewrite(header->terminator(), Op::BranchConditional, {condition, body, merge});
   header->setMerge(merge);
-  return Builder::atEnd(body, position->location()).branch(merge);
+  Builder::atEnd(body, position->location()).branch(merge);
+  return header;
+}
+
+Instruction* thenBodyOf(const Block* header) { return header->terminator()->blockOperand(1)->terminator(); }
+
+}  // namespace
+
+Instruction* insertIf(Instruction* position, Instruction* condition) {
+  return thenBodyOf(insertSelection(position, condition));
+}
+
+InsertedIfElse insertIfElse(Instruction* position, Instruction* condition) {
+  Block* header = insertSelection(position, condition);
+  return {thenBodyOf(header), splitEdge(header, header->merge())->terminator()};
 }
 
 InsertedLoop insertLoop(Instruction* position, Instruction* first, Instruction* end, Instruction* step) {

@@ -11,6 +11,15 @@ namespace spvopt {
 /// `if (condition) {}`. Returns the position for its body.
 Instruction* insertIf(Instruction* position, Instruction* condition);
 
+struct InsertedIfElse {
+  /// The positions for its two bodies.
+  Instruction* thenBody;
+  Instruction* elseBody;
+};
+
+/// `if (condition) {} else {}`. The two bodies lead to the same merge block.
+InsertedIfElse insertIfElse(Instruction* position, Instruction* condition);
+
 struct InsertedLoop {
   Instruction* counter;
   /// The position for its body.

@@ -12,5 +12,7 @@ struct ImageOffset {
 
 /// Returns nullopt unless the instruction has exactly one of Offset and ConstOffset.
 std::optional<ImageOffset> findImageOffset(const Instruction& instruction);
+/// The same for the four offsets of a gather, its ConstOffsets argument.
+std::optional<ImageOffset> findGatherOffsets(const Instruction& instruction);
 
 }  // namespace spvopt

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ir/module.hpp"
+
+namespace spvopt::hlsl {
+
+/// The part of `value` that a path of members names. The outermost member comes first.
+struct Part {
+  Instruction* value;
+  std::vector<std::uint32_t> members;
+};
+
+/// Follows a scalar part back through copies, extracts, inserts, constructs, shuffles and constants, to the value
+/// that first held it.
+Part traceScalar(Module& module, Part part);
+
+}  // namespace spvopt::hlsl
