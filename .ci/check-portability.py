@@ -17,7 +17,7 @@ LAYER = ("src/platform/", "tests/platform/", "cmake/Platform.cmake", "include/sp
 # Headers are allowed by name, since nobody can list those of all systems.
 PORTABLE_HEADER = re.compile(
     r"[a-z_]+|(assert|ctype|errno|float|inttypes|limits|math|stdarg|stdbool|stddef|stdint|stdio|stdlib|string)\.h"
-    r"|(spvopt|spirv|spirv-tools|glslang|vulkan|CLI|nlohmann|catch2)/.*")
+    r"|(spvopt|spirv|spirv-tools|glslang|shaderc|vulkan|CLI|nlohmann|catch2)/.*")
 INCLUDE = re.compile(r"^\s*#\s*include\s*<(.*?)>", re.M)
 
 # Names that start with two underscores, or with one and a capital, belong to the compiler and the system.
