@@ -47,6 +47,14 @@ TEST_CASE_METHOD(LauncherSandbox, "the launcher makes HLSL legal") {
   checkSameResults("theirs.spv", "ours.spv");
 }
 
+TEST_CASE_METHOD(LauncherSandbox, "the launcher does glslang's legalization, also where no level is asked for") {
+  const std::string command = glslang + " -V -e main b.frag.hlsl";
+  succeed(command + " -Od -o illegal.spv");
+  const CommandResult result = succeed("SPV_OPT_FLAGS=--time-report spv-launch " + command + " -o out.spv");
+  checkLegalizedByUs(result.err);
+  CHECK(read("out.spv") == byAlias("--legalize-hlsl", "illegal.spv"));
+}
+
 TEST_CASE_METHOD(LauncherSandbox, "every format holds the optimized module") {
   const std::string launchGlslc = "spv-launch " + glslc + " -O a.comp -o out";
   const std::string launchGlslang = "spv-launch " + glslang + " -V -Os a.comp -o out";
@@ -70,9 +78,10 @@ TEST_CASE_METHOD(LauncherSandbox, "the launcher leaves the files and messages th
 }
 
 TEST_CASE_METHOD(LauncherSandbox, "the launcher leaves the files and messages that glslang does") {
-  const std::string command = glslang + " -V -Os " +
-                              GENERATE("../c.comp --depfile rules", "../c.comp -o 'o ut' --depfile rules",
-                                       "../c.comp --vn name -o out.h", "../bad.comp -o out");
+  const std::string command =
+      glslang + " -V -Os " +
+      GENERATE("../c.comp --depfile rules", "../c.comp -o 'o ut' --depfile rules", "../c.comp --vn name -o out.h",
+               "../bad.comp -o out", "-e main ../b.frag.hlsl", "-D -e main ../bad.comp");
   INFO(command);
   CHECK(traceOf("spv-launch " + command) == traceOf(command));
 }

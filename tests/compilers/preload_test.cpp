@@ -24,10 +24,10 @@ TEST_CASE_METHOD(PreloadSandbox, "preloaded, the compilers optimize GLSL as the 
 
 TEST_CASE_METHOD(PreloadSandbox, "preloaded, the compilers legalize HLSL") {
   const std::string command =
-      GENERATE_COPY(glslc + " -fshader-stage=frag", glslang + " -V -e main") + GENERATE(" -Os", " -O") + " b.frag.hlsl";
+      GENERATE_COPY(glslc + " -fshader-stage=frag", glslang + " -V -e main") + GENERATE("", " -O") + " b.frag.hlsl";
   succeed(command + " -o theirs.spv");
   const CommandResult result = succeed("SPV_OPT_FLAGS=--time-report " + preload + command + " -o ours.spv");
-  CHECK_THAT(result.err, hasText("write"));
+  checkLegalizedByUs(result.err);
   checkSameResults("theirs.spv", "ours.spv");
 }
 

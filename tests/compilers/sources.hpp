@@ -34,6 +34,11 @@ float4 main(float2 uv : TEXCOORD0) : SV_Target {
 }
 )";
 
+/// Takes what --time-report printed.
+inline void checkLegalizedByUs(const std::string& times) {
+  CHECK_THAT(times, hasText("--mem2reg") && !hasText("forwarded"));
+}
+
 /// Holds the sources as a.comp and b.frag.hlsl.
 struct CompilerSandbox : SampleSandbox {
   CompilerSandbox() {

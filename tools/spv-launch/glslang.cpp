@@ -3,6 +3,7 @@
 // lie.
 #include <algorithm>
 #include <cctype>
+#include <cstdio>
 #include <filesystem>
 #include <optional>
 
@@ -61,6 +62,9 @@ class GlslangCommand {
     }
   }
 
+  /// glslang does not look at the names of files once -S has given the stage.
+  bool isHlsl() const { return readsHlsl_ || (hasHlslFile_ && !hasStage_); }
+
   bool optimizes() const { return !runsUnchanged_ && (isHlsl() || forSpeed_ || forSize_); }
 
   std::vector<std::string> optimizerFlags() const {
@@ -92,9 +96,6 @@ class GlslangCommand {
     return flag != "-O" && flag != "-Os" && flag != "--spirv-dis";
   }
 
-  /// glslang does not look at the names of files once -S has given the stage.
-  bool isHlsl() const { return readsHlsl_ || (hasHlslFile_ && !hasStage_); }
-
   Command unoptimized_;
   bool runsUnchanged_ = false;
   bool forSpeed_ = false;
@@ -121,6 +122,21 @@ std::string replaceAll(std::string text, const std::string& from, const std::str
     text.replace(at, from.size(), to);
   }
   return text;
+}
+
+/// With -Od, glslang warns that HLSL is left illegal, which is untrue of what the launcher writes.
+std::string withoutLegalizationWarning(std::string messages) {
+  const std::string warning = "WARNING: AST will form illegal SPIR-V; need to transform to legalize";
+  for (const char* lineEnd : {"\r\n", "\n"}) messages = replaceAll(std::move(messages), warning + lineEnd, "");
+  return messages;
+}
+
+/// The stream of the messages depends on the version of glslang.
+int compileHlsl(const Command& command) {
+  const platform::ProcessResult result = platform::runProcess(command, {.output = true, .errors = true});
+  std::fputs(withoutLegalizationWarning(result.errors).c_str(), stderr);
+  writeFile("-", withoutLegalizationWarning(result.output));
+  return result.status;
 }
 
 /// The names that glslang chooses, such as vert.spv, need no escapes.
@@ -170,7 +186,7 @@ int launchGlslang(const Command& command) {
   Command unoptimized = glslang.unoptimized();
   unoptimized.insert(unoptimized.begin() + 1, {"--depfile", rulesPath});
   if (glslang.output) unoptimized.insert(unoptimized.begin() + 1, {"-o", modulePath});
-  const int status = platform::runProcess(unoptimized).status;
+  const int status = glslang.isHlsl() ? compileHlsl(unoptimized) : platform::runProcess(unoptimized).status;
   if (status != 0 || !platform::pathExists(rulesPath)) return status;
 
   std::string rules = readFile(rulesPath);
