@@ -9,6 +9,7 @@
 #include "analysis/aliasing.hpp"
 #include "analysis/call_graph.hpp"
 #include "analysis/implicit_uses.hpp"
+#include "analysis/varyings.hpp"
 #include "edit/interface.hpp"
 #include "edit/logical_copy.hpp"
 #include "ir/constants.hpp"
@@ -78,7 +79,8 @@ class DeadGlobals {
 
   bool staysInInterface(const Instruction& variable) const {
     switch (variable.type()->storageClass()) {
-    case StorageClass::Input: return options_.preserveInterface || forcesSampleShading(module_, variable);
+    case StorageClass::Input:
+      return options_.preserveInterface || forcesSampleShading(module_, variable) || passesThrough(variable);
     case StorageClass::Private:
     case StorageClass::Workgroup:
     case StorageClass::UniformConstant:

@@ -20,10 +20,10 @@ std::string describeScalar(const VaryingScalar& scalar) {
 
 class OutputTable {
  public:
-  explicit OutputTable(std::span<const Varying> outputs) {
-    for (const Varying& output : outputs) {
-      for (const VaryingScalar& scalar : output.scalars) scalars_.emplace(scalar.slot, scalar);
-      lowerTo(unknownFrom_, output.unknownFrom);
+  explicit OutputTable(const Instruction& entryPoint) {
+    for (const Varying& output : varyingsOf(entryPoint, StorageClass::Output)) add(output);
+    for (const Varying& input : varyingsOf(entryPoint, StorageClass::Input)) {
+      if (passesThrough(*input.variable)) add(input);
     }
   }
 
@@ -45,6 +45,11 @@ class OutputTable {
   }
 
  private:
+  void add(const Varying& output) {
+    for (const VaryingScalar& scalar : output.scalars) scalars_.emplace(scalar.slot, scalar);
+    lowerTo(unknownFrom_, output.unknownFrom);
+  }
+
   std::map<VaryingSlot, VaryingScalar> scalars_;
   std::optional<std::uint32_t> unknownFrom_;
 };
@@ -73,21 +78,25 @@ std::set<ExecutionModel> stagesFeeding(const NextStage& next, std::span<const En
     following.insert(consumer.entryPoint.stage);
     consumers.push_back(consumer.entryPoint);
   }
+  // The two tessellation stages come only together, so a vertex shader may be meant for a module's evaluation shader.
+  std::set<ExecutionModel> pipeline = own;
+  if (own.contains(ExecutionModel::TessellationEvaluation)) pipeline.insert(ExecutionModel::TessellationControl);
   std::set<ExecutionModel> feeding;
   for (const ExecutionModel producer : own) {
     const auto follows = [&](ExecutionModel stage) { return canFollow(stage, producer); };
     const auto intervenes = [&](ExecutionModel stage) {
       return follows(stage) && stage != ExecutionModel::Fragment && !following.contains(stage);
     };
-    if (std::ranges::any_of(following, follows) && std::ranges::none_of(own, intervenes)) feeding.insert(producer);
+    if (std::ranges::any_of(following, follows) && std::ranges::none_of(pipeline, intervenes)) feeding.insert(producer);
   }
   if (!feeding.empty()) return feeding;
   throw PassError("the next stage (" + describeEntryPoints(consumers) + ") cannot follow this module (" +
                   describeEntryPoints(entryPoints) + ") in a pipeline");
 }
 
-void requireMatch(const NextStage& next, const EntryPointId& producer, std::span<const Varying> outputs) {
-  const OutputTable table(outputs);
+void requireMatch(const NextStage& next, const Instruction& entryPoint) {
+  const EntryPointId producer = idOfEntryPoint(entryPoint);
+  const OutputTable table(entryPoint);
   std::string mismatches;
   for (const StageInputs& consumer : next.consumers) {
     if (!canFollow(consumer.entryPoint.stage, producer.stage)) continue;

@@ -34,8 +34,8 @@ struct NextStage {
 /// the next stage lacks, is left out: it may belong to a longer pipeline. Throws PassError if none is left.
 std::set<ExecutionModel> stagesFeeding(const NextStage& next, std::span<const EntryPointId> entryPoints);
 
-/// Throws PassError unless `outputs` match the inputs of some entry point that can follow `producer`.
-void requireMatch(const NextStage& next, const EntryPointId& producer, std::span<const Varying> outputs);
+/// Throws PassError unless the outputs of an OpEntryPoint match the inputs of some entry point that can follow it.
+void requireMatch(const NextStage& next, const Instruction& entryPoint);
 
 /// What all the entry points that can follow one stage ask of its outputs.
 class OutputDemand {

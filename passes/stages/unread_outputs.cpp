@@ -109,11 +109,10 @@ class UnreadOutputs {
       demands.try_emplace(stage, next, stage);
     }
     for (const Instruction* entryPoint : module_.entryPoints()) {
-      const EntryPointId id = idOfEntryPoint(*entryPoint);
-      const std::vector<Varying> varyings = varyingsOf(*entryPoint, StorageClass::Output);
-      const auto demand = demands.find(id.stage);
-      if (demand != demands.end()) requireMatch(next, id, varyings);
-      for (const Varying& varying : varyings) addDemand(varying, demand != demands.end() ? &demand->second : nullptr);
+      const auto found = demands.find(idOfEntryPoint(*entryPoint).stage);
+      const OutputDemand* demand = found != demands.end() ? &found->second : nullptr;
+      if (demand) requireMatch(next, *entryPoint);
+      for (const Varying& varying : varyingsOf(*entryPoint, StorageClass::Output)) addDemand(varying, demand);
     }
   }
 

@@ -90,9 +90,7 @@ VaryingAccesses::VaryingAccesses(const Module& module, StorageClass storage) : a
     for (Varying& varying : varyingsOf(*entryPoint, storage)) {
       if (varying.unknownFrom || accesses_.contains(varying.variable)) continue;
       Accesses& accesses = accesses_[varying.variable];
-      // A passthrough geometry shader hands its inputs on without any code.
-      const bool passesThrough = module.hasCapability(Capability::GeometryShaderPassthroughNV);
-      accesses.isRead.assign(varying.scalars.size(), storage == StorageClass::Input && passesThrough);
+      accesses.isRead.resize(varying.scalars.size());
       accesses.varying = std::move(varying);
     }
   }

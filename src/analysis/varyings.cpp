@@ -74,6 +74,8 @@ std::uint32_t appendLanes(const PendingPart& part, std::uint32_t location, std::
 /// Returns nullopt if the layout is unknown.
 std::optional<std::vector<VaryingScalar>> layOut(const Instruction& variable, bool isArrayed, bool mayBeCaptured) {
   if (!variable.type()->isPointer() || hasOnVariableOrBlock(variable, Decoration::PerViewNV)) return std::nullopt;
+  // Such an input may be declared with or without the array of vertices.
+  if (passesThrough(variable)) return std::nullopt;
   Type* whole = variable.type()->pointee();
   if (isArrayed && !whole->isArray() && !whole->isRuntimeArray()) return std::nullopt;
   std::vector<PendingPart> pending{{isArrayed ? whole->member() : whole}};
@@ -107,6 +109,8 @@ std::optional<std::vector<VaryingScalar>> layOut(const Instruction& variable, bo
 }
 
 }  // namespace
+
+bool passesThrough(const Instruction& input) { return hasOnVariableOrBlock(input, Decoration::PassthroughNV); }
 
 std::vector<Varying> varyingsOf(const Instruction& entryPoint, StorageClass storage) {
   const ExecutionModel stage{entryPoint.literal(0)};

@@ -39,6 +39,9 @@ struct Varying {
   std::optional<std::uint32_t> unknownFrom;
 };
 
+/// Whether a geometry shader hands `input` on to the next stage without any code (SPV_NV_geometry_shader_passthrough).
+bool passesThrough(const Instruction& input);
+
 /// Lays out the Input or Output variables that an OpEntryPoint lists, except for built-ins.
 std::vector<Varying> varyingsOf(const Instruction& entryPoint, StorageClass storage);
 

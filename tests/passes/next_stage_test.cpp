@@ -246,6 +246,28 @@ TEST_CASE("a mesh shader is trimmed for each vertex and each primitive", "[next 
                      "a per-primitive 32-bit float"));
 }
 
+TEST_CASE("a passthrough geometry shader reads and writes its inputs without any code", "[next stage]") {
+  const Words geometry = compile("geom", R"(
+    #extension GL_NV_geometry_shader_passthrough : require
+    layout(triangles) in;
+    layout(passthrough) in gl_PerVertex { vec4 gl_Position; } gl_in[];
+    layout(location = 1, passthrough) in Handed { vec2 uv; };
+    layout(location = 0) in float unused[];
+    void main() { gl_Layer = 1; })");
+  const Words fragment = compile("frag", R"(
+    layout(location = 1) in Handed { vec2 uv; };
+    layout(location = 0) out vec2 result;
+    void main() { result = uv; })");
+  CHECK(countLines(optimized(geometry), "OpDecorate .* PassthroughNV") == 2);
+  CHECK(countLines(trim(geometry, fragment).words, "OpDecorate .* PassthroughNV") == 2);
+  trimAndRun(compile("vert", R"(
+    layout(location = 0) in vec4 a;
+    layout(location = 0) out float unused;
+    layout(location = 1) out Handed { vec2 uv; };
+    void main() { unused = tan(a.x); uv = sin(a.yz); })"),
+             geometry);
+}
+
 TEST_CASE("a pair that does not match is refused with the location", "[next stage]") {
   const Words vertex = compile("vert", kVertex);
   const auto errorWith = [&](const std::string& input) {
@@ -315,6 +337,19 @@ TEST_CASE("one module may hold both stages, and several that could follow", "[ne
   requireSameResults(stages, whole, "seeded entry=second");
   CHECK_THAT(trim(stages, stages, "--next-stage-entry-point=third").error,
              hasText("the next stage has no entry point 'third'; it has vs@vert, first@frag, second@frag"));
+}
+
+TEST_CASE("a vertex shader beside a later stage may be meant for that one", "[next stage]") {
+  const Words fragment = compile("frag", "void main() {}");
+  for (const std::string stage : {"Geometry", "TessellationEvaluation"}) {
+    std::string text = replaced(kStages, "Shader", "Geometry\nOpCapability Tessellation");
+    text = replaced(text, "Fragment %second \"second\" %in1", stage + " %second \"second\"");
+    text = replaced(text, "OpLoad %float %in1", "OpUndef %float");
+    text = replaced(text, "%second OriginUpperLeft",
+                    stage == "Geometry" ? "%second Triangles\nOpExecutionMode %second OutputPoints" : "%second Quads");
+    CHECK(countLines(trim(assembleText(text), fragment).words, " (Sin|Tan) ") == 2);
+    CHECK(countLines(trim(assembleText(text), fragment, "--entry-point=vs").words, "OpStore|OpReturn") == 1);
+  }
 }
 
 TEST_CASE("the C interface takes the next stage from memory", "[next stage][library]") {

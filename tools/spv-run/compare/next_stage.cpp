@@ -21,7 +21,7 @@ std::optional<std::string> findMismatch(Code module, const EntryPoint& entryPoin
   const Shader shader(module, entryPoint, {});
   if (!feedsNextStage(shader, next)) return std::nullopt;
   try {
-    requireMatch(next, idOfEntryPoint(*shader.declaration()), varyingsOf(*shader.declaration(), StorageClass::Output));
+    requireMatch(next, *shader.declaration());
     return std::nullopt;
   } catch (const PassError& mismatch) {
     return mismatch.what();
