@@ -140,6 +140,8 @@ class UnreadOutputs {
       write->erase();
       changed_ = true;
     } else if (write->is(Op::Store) && write->operand(1)->type() == &target.type()) {
+      // With an index that varies, even a scalar may be live in one place and dead in another.
+      if (target.type().isScalar()) return;
       if (target.type().isVector()) return trimVectorStore(write, target, output);
       if (!target.isArrayed() && !target.type().containsStorageOnly()) splitStore(write, target, output);
     }

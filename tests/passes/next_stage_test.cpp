@@ -124,6 +124,29 @@ TEST_CASE("members, elements, columns and packed components are told apart", "[n
     })"));
 }
 
+TEST_CASE("a store whose index varies stays if it may reach what is read", "[next stage]") {
+  trimAndRun(compile("vert", R"(
+    layout(location = 0) in vec4 a;
+    struct S { float x; float y; };
+    layout(location = 0) out vec2 lanes;
+    layout(location = 1) out float list[2];
+    layout(location = 3) out S structs[2];
+    void main() {
+      for (int i = gl_VertexIndex; i < gl_VertexIndex + 2; ++i) {
+        lanes[i & 1] = sin(a.x + i);
+        list[i & 1] = sin(a.y + i);
+        structs[i & 1] = S(sin(a.z + i), tan(a.w + i));
+      }
+    })"),
+             compile("frag", R"(
+    struct S { float x; float y; };
+    layout(location = 0) in vec2 lanes;
+    layout(location = 1) in float list[2];
+    layout(location = 3) in S structs[2];
+    layout(location = 0) out float result;
+    void main() { result = lanes.y + list[0] + structs[1].x; })"));
+}
+
 TEST_CASE("a read counts under any specialization, and where it only decides a discard", "[next stage]") {
   trimAndRun(compile("vert", R"(
     layout(location = 0) in vec4 a;
