@@ -83,7 +83,8 @@ Outcome runPasses(std::span<const uint32_t> input, const Settings& settings) {
 
 /// Throws if legalization has left forms behind, and the output breaks `rules`.
 void refuseIllegalForms(const Outcome& outcome, const ValidatorSettings& rules) {
-  const std::optional<std::string> fault = outcome.illegalForms.empty() ? std::nullopt : findFault(outcome.words, rules);
+  const std::optional<std::string> fault =
+      outcome.illegalForms.empty() ? std::nullopt : findFault(outcome.words, rules);
   if (!fault) return;
   std::string message;
   for (const std::string& form : outcome.illegalForms) message += form + "\n";
@@ -103,9 +104,9 @@ void checkOutput(Outcome& outcome, std::span<const uint32_t> input, const Settin
 
   if (const ValidatorSettings required = requiredRules(settings); !keeps(required)) {
     refuseIllegalForms(outcome, required);
-    // The input's first fault may be one that legalization has repaired.
-    if (settings.legalizesHlsl && !isValid(input, required)) refuseInput(input, *findFault(outcome.words, required));
-    if (const std::optional<std::string> fault = findExpectedFault(input, required)) refuseInput(input, *fault);
+    if (const auto fault = findExpectedFault(input, inputRules(settings))) refuseInput(input, *fault);
+    if (settings.legalizesHlsl && !isValid(input, required))
+      throw Error("cannot legalize: the output would be invalid: " + *findFault(outcome.words, required));
     blameInvalidOutput(outcome.words, required, input, settings);
   }
   if (vulkan.empty()) return;
@@ -159,7 +160,7 @@ Outcome optimizeWhole(std::span<const uint32_t> input, const Settings& settings)
 
 void refuseIfInvalid(std::span<const uint32_t> input, const Settings& settings) {
   if (settings.skipValidation) return;
-  if (const auto fault = findExpectedFault(input, requiredRules(settings))) refuseInput(input, *fault);
+  if (const auto fault = findExpectedFault(input, inputRules(settings))) refuseInput(input, *fault);
 }
 
 /// Calls `work` with the selection of entry points. The slices that it takes stand in for the input from then on.

@@ -28,7 +28,8 @@ class Legalizer {
     for (int round = 0; round < kMaxRounds && has(Illegality::MistypedPointer); ++round) {
       const bool inlined = inlineWhereNeeded();
       // A callee that returns one of several resources can be inlined once it returns a number.
-      if (!passes_.runOnEachFunction(retypePointers, module_) && !inlined && !passes_.run(numberHandles, module_)) break;
+      if (!passes_.runOnEachFunction(retypePointers, module_) && !inlined && !passes_.run(numberHandles, module_))
+        break;
       scan();
     }
   }
@@ -36,19 +37,17 @@ class Legalizer {
   /// Each round takes the first step that changes anything, so the costly ones only see what the others cannot repair.
   void repairAll() {
     for (int round = 0; round < kMaxRounds && !isLegal(); ++round) {
-      const bool changed = inlineWhereNeeded() || repair(Illegality::HeldHandle, narrowVariables) ||
-                           repair(Illegality::VaryingOperand, narrowVariables) ||
-                           repair(Illegality::Interpolant, narrowVariables) ||
-                           repair(Illegality::VaryingOperand, unrollForConstants) ||
-                           repair(Illegality::Interpolant, traceInterpolants) ||
-                           repair(Illegality::HeldHandle, numberHandles) ||
-                           repair(Illegality::NestedDescriptor, flattenDescriptors) ||
-                           repair(Illegality::SelectedHandle, branchOnChoices) ||
-                           repair(Illegality::VaryingOperand, branchOnChoices) ||
-                           repair(Illegality::Interlock, placeInterlock);
-      if (!changed) break;
-      cleanUpAll(passes_, module_);
+      const bool changed =
+          inlineWhereNeeded() || passes_.run(narrowVariables, module_) ||
+          repair(Illegality::VaryingOperand, unrollForConstants) ||
+          repair(Illegality::Interpolant, traceInterpolants) || repair(Illegality::HeldHandle, numberHandles) ||
+          repair(Illegality::NestedDescriptor, flattenDescriptors) ||
+          repair(Illegality::SelectedHandle, branchOnChoices) || repair(Illegality::VaryingOperand, branchOnChoices) ||
+          repair(Illegality::Interlock, placeInterlock);
+      if (changed) cleanUpAll(passes_, module_);
+      // An inliner that gives up may still have rewritten a callee.
       scan();
+      if (!changed) break;
     }
   }
 
@@ -101,10 +100,12 @@ bool beginLegalization(PassManager& passes, Module& module) {
   return true;
 }
 
-void finishLegalization(PassManager& passes, Module& module) {
+bool finishLegalization(PassManager& passes, Module& module) {
   Legalizer legalizer(passes, module);
+  if (legalizer.isLegal()) return false;
   legalizer.repairAll();
   passes.context().illegalForms = legalizer.describe();
+  return true;
 }
 
 }  // namespace spvopt

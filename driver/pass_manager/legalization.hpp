@@ -13,7 +13,7 @@ class PassManager;
 bool beginLegalization(PassManager& passes, Module& module);
 
 /// Repairs what the clean-up has left, whatever that costs in size. What it cannot repair it describes in
-/// PassContext::illegalForms.
-void finishLegalization(PassManager& passes, Module& module);
+/// PassContext::illegalForms. Returns whether there was anything left.
+bool finishLegalization(PassManager& passes, Module& module);
 
 }  // namespace spvopt

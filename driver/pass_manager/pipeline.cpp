@@ -127,7 +127,8 @@ void inlineAndLegalize(PassManager& passes, Module& module) {
   inlineAndCleanUp(passes, module);
   const bool narrowed = passes.run(narrowVariables, module);
   if (passes.run(removeUnreadStores, module) || narrowed) cleanUpAll(passes, module);
-  if (isIllegal) finishLegalization(passes, module);
+  // A function that has lost its illegal forms may have been left for them.
+  if (isIllegal && finishLegalization(passes, module)) inlineAndCleanUp(passes, module);
 }
 
 /// An output that is read back only for the sake of another can go in the round after that one.

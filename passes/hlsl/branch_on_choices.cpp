@@ -35,10 +35,22 @@ Instruction* conditionOf(const Instruction& select) {
   return condition->type()->isVector() ? condition->operand(0) : condition;
 }
 
+bool hasVaryingIndex(const Instruction& value) {
+  if (!value.isAccessChain()) return false;
+  for (const Instruction* index : value.values(1)) {
+    if (!index->isGlobal()) return true;
+  }
+  return false;
+}
+
 class ChoiceBranching {
  public:
   ChoiceBranching(Function& function, const PassOptions& options)
-      : function_(function), module_(function.module()), options_(options), constantChoices_(module_) {}
+      : function_(function),
+        module_(function.module()),
+        options_(options),
+        constantChoices_(module_),
+        runsAllSides_(module_) {}
 
   bool run() {
     std::vector<Instruction*> users;
@@ -47,8 +59,8 @@ class ChoiceBranching {
       if (canBranchAround(*user) && findChoice(*user)) users.push_back(user);
     });
     if (users.empty()) return changed_;
-    const std::vector<Instruction*> divergent = findDivergentSamples(users);
-    for (Instruction* sample : divergent) hlsl::makeGradientsExplicit(sample);
+    users = keepDerivativesDefined(users);
+    if (users.empty()) return changed_;
 
     // Taking the last user first keeps short what each split moves.
     for (std::size_t copies = 0; !users.empty() && copies < kMaxCopies; copies += 2) {
@@ -95,40 +107,56 @@ class ChoiceBranching {
     return nullptr;
   }
 
-  std::vector<Instruction*> findDivergentSamples(std::span<Instruction* const> users) {
+  /// Prepares the users that take derivatives for branches that may split a quad. Returns those that can be split.
+  std::vector<Instruction*> keepDerivativesDefined(std::span<Instruction* const> users) {
     InstructionSet tableLoads(module_);
     forEachInstruction(function_, [&](const Instruction* load) {
-      if (load->is(Op::Load) && hlsl::readsConstantTable(*load, variableUses())) tableLoads.insert(load);
+      if (hlsl::readsConstantTable(*load, variableUses())) tableLoads.insert(load);
     });
     const Uniformity uniformity(function_, Aliasing(function_, options_.assumeAliasing), tableLoads);
-    std::vector<Instruction*> divergent;
+    std::vector<Instruction*> splittable;
     for (Instruction* user : users) {
-      if (hlsl::hasImplicitLod(*user) && !hasUniformChoices(*user, uniformity)) divergent.push_back(user);
+      const auto maySplitQuad = [&](const Instruction& value) {
+        return isChoice(value) && !uniformity.isUniformAt(value.operand(0), user->block());
+      };
+      if (hlsl::hasImplicitLod(*user) && isMadeFrom(*user, maySplitQuad)) hlsl::makeGradientsExplicit(user);
+      // A query of the level of detail has no form with gradients. It reads no texels, so all its sides can run, unless
+      // one has an index that only holds for the invocations that choose it.
+      if (user->is(Op::ImageQueryLod) && isMadeFrom(*user, maySplitQuad)) {
+        if (isMadeFrom(*user, hasVaryingIndex)) continue;
+        runsAllSides_.insert(user);
+      }
+      splittable.push_back(user);
     }
-    return divergent;
+    return splittable;
   }
 
-  bool hasUniformChoices(const Instruction& user, const Uniformity& uniformity) const {
+  /// Whether `matches` holds for any of the choices and handles that lead to `user`.
+  template <class Predicate>
+  bool isMadeFrom(const Instruction& user, Predicate matches) const {
     InstructionSet seen(module_);
     std::vector<const Instruction*> pending{&user};
     while (!pending.empty()) {
       const Instruction* at = pending.back();
       pending.pop_back();
-      if (isChoice(*at) && !uniformity.isUniformAt(at->operand(0), user.block())) return false;
+      if (matches(*at)) return true;
       for (const Instruction* value : at->values()) {
         if ((isChoice(*value) || isDerivedHandle(*value)) && seen.insert(value)) pending.push_back(value);
       }
     }
-    return true;
+    return false;
   }
 
   /// Replaces `user` with a copy for each side of `choice`, and adds those to `pending`.
   void split(Instruction* user, Instruction* choice, std::vector<Instruction*>& pending) {
-    // A query of the level of detail has no form with gradients. It reads no texels, so both sides run.
-    const bool runsBoth = user->is(Op::ImageQueryLod);
+    const bool runsBoth = runsAllSides_.contains(user);
     const InsertedIfElse arms = runsBoth ? InsertedIfElse{user, user} : insertIfElse(user, conditionOf(*choice));
     Instruction* ifTrue = pending.emplace_back(specialize(*user, *choice, 1, arms.thenBody));
     Instruction* ifFalse = pending.emplace_back(specialize(*user, *choice, 2, arms.elseBody));
+    if (runsBoth) {
+      runsAllSides_.insert(ifTrue);
+      runsAllSides_.insert(ifFalse);
+    }
     if (!user->hasType() || user->type()->isVoid()) return user->erase();
     Instruction* result = runsBoth ? Builder(user).select(conditionOf(*choice), ifTrue, ifFalse)
                                    : addPhi(arms.thenBody->blockOperand(0), user->type(),
@@ -167,6 +195,7 @@ class ChoiceBranching {
   const PassOptions& options_;
   std::optional<VariableUses> uses_;
   InstructionSet constantChoices_;
+  InstructionSet runsAllSides_;
   bool changed_ = false;
 };
 

@@ -23,7 +23,8 @@ std::string nameSource(const Module& module, Operands operands) {
     const Instruction* value = queue[i];
     if (value->isVariable() && value->isGlobal()) {
       // glslang names a buffer's type, and not the variable.
-      const bool namesType = value->name().empty() && value->is(Op::Variable) && !value->type()->pointee()->name().empty();
+      const bool namesType =
+          value->name().empty() && value->is(Op::Variable) && !value->type()->pointee()->name().empty();
       return describeValue(namesType ? *value->type()->pointee() : *value);
     }
     if (!local && value->is(Op::Variable, Op::FunctionParameter)) local = value;
@@ -41,13 +42,15 @@ std::string describeProblem(const Module& module, Illegality kind, const Instruc
   }
   switch (kind) {
   case Illegality::VaryingOperand:
-    if (opClass(instruction.op()) != OpClass::Image) return "the lane that " + operand(1) + " is read from is not constant";
+    if (opClass(instruction.op()) != OpClass::Image)
+      return "the lane that " + operand(1) + " is read from is not constant";
     return "the offset into " + operand(0) + " is not constant";
   case Illegality::Interpolant:
     return "the interpolated value is computed from " + operand(kInterpolantPosition) + ", and is no copy of an input";
-  case Illegality::Interlock: return "the critical section may be entered more than once";
+  case Illegality::Interlock: return "the critical section is not entered exactly once";
   case Illegality::MistypedPointer: return "a pointer into " + source(0) + " has the wrong type";
-  default: return "the uses of " + source(instruction.is(Op::Select) ? 1 : 0) + " cannot be traced to one resource each";
+  default:
+    return "the uses of " + source(instruction.is(Op::Select) ? 1 : 0) + " cannot be traced to one resource each";
   }
 }
 

@@ -86,7 +86,8 @@ void makeGradientsExplicit(Instruction* sample) {
   Instruction* scale = nullptr;
   if (hasBit(mask, ImageOperands::Bias)) {
     Instruction* bias = widen(builder, sample->operand(form.maskPosition + 1));
-    scale = splat(builder, builder.emit(Op::ExtInst, bias->type(), {glslImport(module), Literal(Glsl::Exp2), bias}), type);
+    scale =
+        splat(builder, builder.emit(Op::ExtInst, bias->type(), {glslImport(module), Literal(Glsl::Exp2), bias}), type);
   }
 
   const Operands leading = sample->operands().first(form.maskPosition);

@@ -101,7 +101,8 @@ HandleFlow::Cell HandleFlow::cellAt(const Instruction& whole, const Instruction&
   Cell cell = firstCells_.get(&whole);
   const Type* type = heldType(module_, whole);
   for (const Operand& step : access.operands(from)) {
-    const auto member = static_cast<std::uint32_t>(step.isLiteral() ? step.word() : constantIndex(step.value()).value_or(0));
+    const auto member =
+        static_cast<std::uint32_t>(step.isLiteral() ? step.word() : constantIndex(step.value()).value_or(0));
     for (std::uint32_t i = 0; type->isStruct() && i < member; ++i) cell += cellCount(type->member(i));
     type = type->member(member);
   }
@@ -201,7 +202,8 @@ bool HandleFlow::addOrigin(Instruction* handle) {
   if (originNumbers_.contains(handle)) return true;
   Instruction* source = handle;
   bool varies = false;
-  for (; source->is(Op::CopyObject); source = source->operand(0)) varies |= source->hasDecoration(Decoration::NonUniform);
+  for (; source->is(Op::CopyObject); source = source->operand(0))
+    varies |= source->hasDecoration(Decoration::NonUniform);
   const bool isLoaded = source->is(Op::Load);
   Instruction* pointer = isLoaded ? source->operand(0) : source;
   if (!isHandle(module_, *handle->type()) || !pointer->type()->isPointer()) return false;
@@ -233,8 +235,8 @@ void HandleFlow::collectOrigins() {
     const Function& function = *use.user->block()->function();
     for (const std::uint64_t origin : originsAt(use)) {
       Instruction* root = origins_[origin].path.root();
-      isComplete_ &= root->isGlobal() || root->block() == function.entry() ||
-                     std::ranges::count(function.parameters(), root) != 0;
+      isComplete_ &=
+          root->isGlobal() || root->block() == function.entry() || std::ranges::count(function.parameters(), root) != 0;
     }
   }
 }

@@ -46,6 +46,7 @@ bool stepBack(Module& module, Part& part) {
   case Op::CompositeInsert: {
     const std::vector<std::uint32_t> place = literalsOf(*value, 2);
     const auto [placeEnd, inner] = std::ranges::mismatch(place, members);
+    if (placeEnd != place.end() && inner == members.end()) return false;  // It changes some of the part.
     if (placeEnd == place.end()) members.erase(members.begin(), inner);
     part.value = value->operand(placeEnd == place.end() ? 0 : 1);
     return true;
@@ -60,7 +61,7 @@ bool stepBack(Module& module, Part& part) {
 
 }  // namespace
 
-Part traceScalar(Module& module, Part part) {
+Part tracePart(Module& module, Part part) {
   constexpr int kMaxSteps = 1024;
   for (int step = 0; step < kMaxSteps && stepBack(module, part);) ++step;
   return part;

@@ -10,8 +10,8 @@ struct Part {
   std::vector<std::uint32_t> members;
 };
 
-/// Follows a scalar part back through copies, extracts, inserts, constructs, shuffles and constants, to the value
-/// that first held it.
-Part traceScalar(Module& module, Part part);
+/// Follows a part back through copies, extracts, inserts, constructs, shuffles and constants, to the value
+/// that first held all of it.
+Part tracePart(Module& module, Part part);
 
 }  // namespace spvopt::hlsl

@@ -9,7 +9,9 @@
 //   if (c) t = b;               =>      if (c) t = 1;
 //   t.Load(p);                          (t < 1 ? a : b).Load(p);
 //
-// The number is a struct: a tag that names the origin, and then the origin's indices that are not constant.
+// The number is a struct: a tag that names the origin, and then the origin's indices that are not constant. Each
+// index is held plus the tag. Two origins in one array then stay two accesses, each with its own uniform index, where
+// value numbering would otherwise make them one whose index varies.
 
 #include <algorithm>
 
@@ -42,10 +44,25 @@ std::size_t countVaryingIndices(const Origin& origin) {
 /// if the origin runs more than once.
 bool mayLoseUniformity(const Origin& origin) {
   const PointerPath& path = origin.path;
-  if (origin.isNonUniform || path.indices().empty() || path.indices()[0]->isGlobal()) return false;
-  if (path.storageClass() != StorageClass::UniformConstant && !isDescriptorArray(*path.root())) return false;
+  if (origin.isNonUniform || countVaryingIndices(origin) == 0) return false;
+  const bool picksBuffer = isDescriptorArray(*path.root()) && !path.indices()[0]->isGlobal();
+  if (path.storageClass() != StorageClass::UniformConstant && !picksBuffer) return false;
   const Function& function = *origin.value->block()->function();
   return function.entryPoints().empty() || controlFlowOf(function)->loopOf(origin.value->block());
+}
+
+bool canBranchOnElements(const Instruction& array) {
+  const std::uint32_t length = array.type()->pointee()->memberCount();
+  return length != 0 && length <= kMaxBranchedElements && !isNestedDescriptor(array);
+}
+
+void warnOfLostUniformity(const HandleFlow& flow, PassContext& context) {
+  for (const Origin& origin : flow.origins()) {
+    if (!mayLoseUniformity(origin) || canBranchOnElements(*origin.path.root())) continue;
+    context.warnings.push_back(describePlace(*origin.value->block()->function(), *origin.value) + ": the index into " +
+                               describeValue(*origin.path.root()) +
+                               " must be uniform where the resource is used, or be marked NonUniformResourceIndex");
+  }
 }
 
 class HandleNumbering {
@@ -53,7 +70,8 @@ class HandleNumbering {
   HandleNumbering(Module& module, const HandleFlow& flow) : module_(module), flow_(flow), lowered_(module) {
     std::size_t indexCount = 0;
     for (const Origin& origin : flow.origins()) indexCount = std::max(indexCount, countVaryingIndices(origin));
-    numberType_ = module.intern(Op::TypeStruct, nullptr, std::vector<Operand>(1 + indexCount, u32Type(module)))->asType();
+    numberType_ =
+        module.intern(Op::TypeStruct, nullptr, std::vector<Operand>(1 + indexCount, u32Type(module)))->asType();
   }
 
   void run() {
@@ -116,7 +134,8 @@ class HandleNumbering {
     Builder builder(handle);
     std::size_t next = 1;
     for (Instruction* index : origin.path.indices()) {
-      if (!index->isGlobal()) members[next++] = hlsl::toU32(builder, index);
+      if (!index->isGlobal())
+        members[next++] = builder.binary(Op::IAdd, hlsl::toU32(builder, index), members[0].value());
     }
     return builder.emit(Op::CompositeConstruct, numberType_, members);
   }
@@ -131,20 +150,21 @@ class HandleNumbering {
     const bool wantsAddress = number->type()->isPointer();
     if (wantsAddress) number = builder.load(number);
     use.user->setOperand(use.operand, hlsl::selectByKey(builder, builder.extract(number, 0), tags, [&](std::size_t i) {
-      Origin origin = flow_.origins()[tags[i]];
-      origin.isLoaded &= !wantsAddress;
-      origin.isNonUniform |= isMarked;
-      return rebuild(builder, origin, number);
-    }));
+                           Origin origin = flow_.origins()[tags[i]];
+                           origin.isLoaded &= !wantsAddress;
+                           origin.isNonUniform |= isMarked;
+                           return rebuild(builder, origin, number,
+                                          u32Constant(module_, static_cast<std::uint32_t>(tags[i])));
+                         }));
   }
 
-  Instruction* rebuild(Builder& builder, const Origin& origin, Instruction* number) {
+  Instruction* rebuild(Builder& builder, const Origin& origin, Instruction* number, Instruction* tag) {
     Instruction* root = origin.path.root();
     if (root->isGlobal()) listInInterfaces(*builder.block()->function(), root);
     std::vector<Operand> indices;
     std::uint32_t next = 1;
     for (Instruction* index : origin.path.indices())
-      indices.emplace_back(index->isGlobal() ? index : builder.extract(number, next++));
+      indices.emplace_back(index->isGlobal() ? index : builder.binary(Op::ISub, builder.extract(number, next++), tag));
 
     const auto emit = [&] {
       Instruction* pointer = builder.accessChain(root, indices);
@@ -155,8 +175,8 @@ class HandleNumbering {
       return handle;
     };
     // NonUniform would need a feature that the shader has not asked for, so each element gets a constant index.
+    if (!mayLoseUniformity(origin) || !canBranchOnElements(*root)) return emit();
     const std::uint32_t length = root->type()->pointee()->memberCount();
-    if (!mayLoseUniformity(origin) || length == 0 || length > kMaxBranchedElements) return emit();
     return hlsl::selectByIndex(builder, indices[0].value(), length, [&](std::size_t element) {
       indices[0] = u32Constant(module_, static_cast<std::uint32_t>(element));
       return emit();
@@ -171,10 +191,11 @@ class HandleNumbering {
 
 }  // namespace
 
-bool numberHandles(Module& module, PassContext& /*context*/) {
+bool numberHandles(Module& module, PassContext& context) {
   const bool splitLoads = hlsl::splitDescriptorLoads(module);
   const HandleFlow flow(module);
   if (!flow.isComplete() || flow.carriers().empty()) return splitLoads;
+  warnOfLostUniformity(flow, context);
   HandleNumbering(module, flow).run();
   return true;
 }

@@ -1,7 +1,7 @@
 // Joins the critical sections of a fragment shader into one.
 //
-// DXC brackets each access to a rasterizer-ordered view, but an invocation may begin and end its interlock only once.
-// The new section is the smallest that holds all the old ones and stands outside every branch and loop.
+// DXC brackets each access to a rasterizer-ordered view, but an invocation must begin and end its interlock exactly
+// once. The new section is the smallest that holds all the old ones and stands outside every branch and loop.
 //
 //   if (c) { begin; v = rov[p]; end; }     =>     begin; if (c) { v = rov[p]; }
 //   begin; rov[p] = v + 1; end;                   rov[p] = v + 1; end;
@@ -43,12 +43,13 @@ bool placeInterlock(Function& function, PassContext& /*context*/) {
   if (function.entryPoints().empty()) return false;
   const auto flow = controlFlowOf(function);
   std::vector<Instruction*> brackets;
-  std::size_t begins = 0;
+  std::size_t begins = 0;  // One in a construct counts as several.
   for (const Block* block : flow->blocks()) {
     for (Instruction* instruction : block->instructions()) {
       if (!instruction->is(Op::BeginInvocationInterlockEXT, Op::EndInvocationInterlockEXT)) continue;
       brackets.push_back(instruction);
-      if (instruction->is(Op::BeginInvocationInterlockEXT)) begins += flow->loopOf(instruction->block()) ? 2 : 1;
+      if (instruction->is(Op::BeginInvocationInterlockEXT))
+        begins += outermostConstruct(*flow, instruction->block()) ? 2 : 1;
     }
   }
   if (begins < 2) return false;
@@ -59,10 +60,12 @@ bool placeInterlock(Function& function, PassContext& /*context*/) {
   const std::uint32_t from = flow->position(first ? first : brackets.front()->block());
   const std::uint32_t end = flow->position(last ? last->merge() : brackets.back()->block());
   for (const Block* block : flow->layout().subspan(from, end - from)) {
-    if (block->terminator()->is(Op::Return)) Builder(block->terminator()).emit(Op::EndInvocationInterlockEXT, nullptr, {});
+    if (block->terminator()->is(Op::Return))
+      Builder(block->terminator()).emit(Op::EndInvocationInterlockEXT, nullptr, {});
   }
   Builder(placeBefore(*flow, brackets.front())).emit(Op::BeginInvocationInterlockEXT, nullptr, {});
-  if (Instruction* after = placeAfter(*flow, brackets.back())) Builder(after).emit(Op::EndInvocationInterlockEXT, nullptr, {});
+  if (Instruction* after = placeAfter(*flow, brackets.back()))
+    Builder(after).emit(Op::EndInvocationInterlockEXT, nullptr, {});
   for (Instruction* bracket : brackets) bracket->erase();
   return true;
 }

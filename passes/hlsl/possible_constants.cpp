@@ -36,19 +36,35 @@ bool addTableEntries(Module& module, const Instruction& load, const std::vector<
   return path.isExact();
 }
 
-/// Returns the bits that a scalar may have, in rising order, or nothing if they are not known.
-std::vector<std::uint64_t> possibleBits(Module& module, Part scalar, const VariableUses& uses) {
-  std::set<std::uint64_t> found;
+/// The bits in each lane of a constant.
+using Lanes = std::vector<std::uint64_t>;
+
+std::optional<Lanes> lanesOf(Module& module, Instruction* value) {
+  Lanes lanes;
+  for (std::uint32_t i = 0; i < value->type()->laneCount(); ++i) {
+    const Instruction* lane = value->type()->isVector() ? constantMember(module, value, i) : value;
+    const std::optional<std::uint64_t> bits = lane ? constantBits(lane) : std::nullopt;
+    if (!bits) return std::nullopt;
+    lanes.push_back(*bits);
+  }
+  return lanes;
+}
+
+/// Returns the constants that a scalar or vector may be, in rising order, or nothing if they are not known.
+std::vector<Lanes> possibleValues(Module& module, Part part, const VariableUses& uses) {
+  std::set<Lanes> found;
   std::set<std::pair<std::uint32_t, std::vector<std::uint32_t>>> seen;
-  std::vector<Part> pending{std::move(scalar)};
+  std::vector<Part> pending{std::move(part)};
   while (!pending.empty()) {
-    const auto [value, members] = traceScalar(module, std::move(pending.back()));
+    const auto [value, members] = tracePart(module, std::move(pending.back()));
     pending.pop_back();
     if (value->is(Op::Undef) || !seen.emplace(value->index(), members).second) continue;
     if (seen.size() > kMaxSteps) return {};
-    if (const std::optional<std::uint64_t> bits = constantBits(value)) {
-      found.insert(*bits);
-    } else if (value->is(Op::Phi, Op::Select)) {
+    // A vector of conditions mixes the lanes of its choices.
+    const bool mixesLanes = value->is(Op::Select) && value->operand(0)->type()->isVector() && members.empty();
+    if (const std::optional<Lanes> lanes = members.empty() ? lanesOf(module, value) : std::nullopt) {
+      found.insert(*lanes);
+    } else if (value->is(Op::Phi, Op::Select) && !mixesLanes) {
       for (Instruction* choice : value->values()) {
         if (choice->type() == value->type()) pending.push_back({choice, members});
       }
@@ -59,17 +75,36 @@ std::vector<std::uint64_t> possibleBits(Module& module, Part scalar, const Varia
   return {found.begin(), found.end()};
 }
 
-/// Chooses one lane after the other. `chosen` has the constants of the lanes that are decided.
-Instruction* selectLanes(Builder& builder, Instruction* value, std::span<const std::vector<std::uint64_t>> lanes,
-                         const std::vector<Operand>& chosen) {
+/// The same for a vector that is put together from scalars: any combination of what they may be.
+std::vector<Lanes> possibleCombinations(Module& module, Instruction* vector, const VariableUses& uses) {
+  std::vector<Lanes> combinations{{}};
+  for (std::uint32_t lane = 0; lane < vector->type()->laneCount(); ++lane) {
+    const std::vector<Lanes> scalars = possibleValues(module, {vector, {lane}}, uses);
+    if (combinations.size() * scalars.size() > kMaxConstants) return {};
+    for (const Lanes& prefix : std::exchange(combinations, {})) {
+      for (const Lanes& scalar : scalars) combinations.emplace_back(prefix).push_back(scalar[0]);
+    }
+  }
+  return combinations;
+}
+
+/// Finds `value` among sorted `candidates`, which agree in the lanes before `lane`.
+Instruction* selectCandidate(Builder& builder, Instruction* value, std::span<const Lanes> candidates,
+                             std::uint32_t lane) {
   Type* type = value->type();
-  const auto lane = static_cast<std::uint32_t>(chosen.size());
-  if (lane == lanes.size()) return type->isVector() ? compositeConstant(builder.module(), type, chosen) : chosen[0].value();
-  Instruction* scalar = type->isVector() ? builder.extract(value, lane) : value;
-  return selectByKey(builder, scalar, lanes[lane], [&](std::size_t i) {
-    std::vector<Operand> more = chosen;
-    more.emplace_back(scalarConstant(builder.module(), scalar->type(), lanes[lane][i]));
-    return selectLanes(builder, value, lanes, more);
+  if (candidates.size() == 1) {
+    std::vector<Operand> lanes;
+    for (const std::uint64_t bits : candidates[0])
+      lanes.emplace_back(scalarConstant(builder.module(), type->scalarType(), bits));
+    return type->isVector() ? compositeConstant(builder.module(), type, lanes) : lanes[0].value();
+  }
+  const auto bitsOf = [lane](const Lanes& candidate) { return candidate[lane]; };
+  std::vector<std::uint64_t> keys;
+  for (const Lanes& candidate : candidates) {
+    if (keys.empty() || keys.back() != bitsOf(candidate)) keys.push_back(bitsOf(candidate));
+  }
+  return selectByKey(builder, type->isVector() ? builder.extract(value, lane) : value, keys, [&](std::size_t i) {
+    return selectCandidate(builder, value, std::ranges::equal_range(candidates, keys[i], {}, bitsOf), lane + 1);
   });
 }
 
@@ -88,14 +123,10 @@ bool selectAmongConstants(Instruction* user, std::size_t position, const Variabl
   Instruction* value = user->operand(position);
   Type* type = value->type();
   if (!type->scalarType()->isInt() || type->laneCount() > kMaxLanes) return false;
-  std::vector<std::vector<std::uint64_t>> lanes;
-  std::size_t count = 1;
-  for (std::uint32_t lane = 0; lane < type->laneCount(); ++lane) {
-    const Part scalar{value, type->isVector() ? std::vector{lane} : std::vector<std::uint32_t>()};
-    count *= lanes.emplace_back(possibleBits(builder.module(), scalar, uses)).size();
-    if (count == 0 || count > kMaxConstants) return false;
-  }
-  user->setOperand(position, selectLanes(builder, value, lanes, {}));
+  std::vector<Lanes> candidates = possibleValues(builder.module(), {value, {}}, uses);
+  if (candidates.empty() && type->isVector()) candidates = possibleCombinations(builder.module(), value, uses);
+  if (candidates.empty() || candidates.size() > kMaxConstants) return false;
+  user->setOperand(position, selectCandidate(builder, value, candidates, 0));
   return true;
 }
 

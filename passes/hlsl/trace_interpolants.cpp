@@ -13,6 +13,7 @@
 #include <map>
 
 #include "analysis/all_instructions.hpp"
+#include "analysis/control_flow.hpp"
 #include "analysis/legalization.hpp"
 #include "analysis/pointer_path.hpp"
 #include "analysis/variable_uses.hpp"
@@ -43,7 +44,8 @@ class LocalStores {
     });
   }
 
-  /// Returns what the scalar at `members` of `variable` holds, if just one store may write it.
+  /// Returns what the scalar at `members` of `variable` holds, if just one store may write it. That store must
+  /// stand in no loop, or its value would be traced with the indices and conditions of a later trip.
   std::optional<Part> onlyValue(const Instruction& variable, std::span<const std::uint32_t> members) const {
     if (initializerOf(variable)) return std::nullopt;
     std::optional<Part> found;
@@ -53,7 +55,7 @@ class LocalStores {
       if (!place || !path.isExact() || !store->is(Op::Store)) return std::nullopt;
       const auto [placeEnd, inner] = std::ranges::mismatch(*place, members);
       if (placeEnd != place->end()) continue;
-      if (found) return std::nullopt;
+      if (found || controlFlowOf(*store->block()->function())->loopOf(store->block())) return std::nullopt;
       found = {store->operand(1), {inner, members.end()}};
     }
     return found;
@@ -95,7 +97,7 @@ class InterpolantTracer {
 
   Instruction* interpolate(Part part) {
     if (hasFailed_ || ++choices_ > kMaxChoices) return fail();
-    const auto [value, members] = hlsl::traceScalar(module_, std::move(part));
+    const auto [value, members] = hlsl::tracePart(module_, std::move(part));
     switch (value->op()) {
     case Op::Load: return interpolateLoad(*value, members);
     case Op::Select: return interpolateSelect(*value, members);
@@ -141,7 +143,8 @@ class InterpolantTracer {
       const std::optional<Part> stored = stores_.onlyValue(*place.value, place.members);
       return stored ? interpolate(*stored) : fail();
     }
-    if (!isConstant(indices[0])) choices_ += static_cast<int>(std::min<std::uint32_t>(type->memberCount(), kMaxChoices));
+    if (!isConstant(indices[0]))
+      choices_ += static_cast<int>(std::min<std::uint32_t>(type->memberCount(), kMaxChoices));
     if (type->memberCount() == 0 || choices_ > kMaxChoices) return fail();
     return hlsl::selectByIndex(builder_, indices[0], type->memberCount(), [&](std::size_t i) {
       Part inner = place;

@@ -165,7 +165,7 @@ bool Inliner::shouldInline(const Instruction& call, Function& callee, const Site
   if (!callee.hasBody() || &callee == caller_ || graph_.isRecursive(&callee) || parametersMatter(call, callee))
     return false;
   const bool isNeeded = facts_[&callee].isRequired || isIllegalCall(module_, call);
-  if (hasBit(callee.control(), FunctionControl::DontInline) && !isNeeded) return false;
+  if (!isNeeded && (inlinesOnlyNeeded_ || hasBit(callee.control(), FunctionControl::DontInline))) return false;
   const Facts facts = prepare(callee);
   // A continue construct may have no way out but its end.
   if (!facts.hasSingleExit || (site.isInContinueConstruct && !facts.alwaysReturns)) return false;

@@ -16,8 +16,10 @@ class Inliner {
   /// Erases the functions that cannot run, whose calls must not outlast the callees that inlining uses up.
   Inliner(Module& module, PassContext& context);
 
-  /// Has `callee` inlined against the budget and DontInline, because the module is not valid otherwise.
+  /// Has `callee` inlined against the budget and DontInline, because the module is not valid otherwise. From then on
+  /// only such calls are inlined, so that the rounds of legalization do not each spend a budget.
   void require(const Function& callee) {
+    inlinesOnlyNeeded_ = true;
     if (Facts* facts = facts_.find(&callee)) facts->isRequired = true;
   }
 
@@ -68,6 +70,7 @@ class Inliner {
 
   Function* caller_ = nullptr;
   std::uint64_t callerGrowth_ = 0;
+  bool inlinesOnlyNeeded_ = false;
   bool changed_ = false;
 };
 

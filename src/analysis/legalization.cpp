@@ -73,7 +73,7 @@ class FunctionScan {
       if (hasMistypedArgument(instruction)) return Illegality::MistypedPointer;
       return when(isIllegalCall(module_, instruction), Illegality::Call);
     case Op::ExtInst: return isInterpolation(instruction) ? classifyInterpolation(instruction) : std::nullopt;
-    case Op::BeginInvocationInterlockEXT: return when(mayBeginAgain(instruction), Illegality::Interlock);
+    case Op::BeginInvocationInterlockEXT: return when(!beginsOnce(instruction), Illegality::Interlock);
     default: return when(findVaryingOperand(module_, instruction).has_value(), Illegality::VaryingOperand);
     }
   }
@@ -88,9 +88,9 @@ class FunctionScan {
     return type.storageClass() == StorageClass::Input ? std::nullopt : std::optional(Illegality::MistypedPointer);
   }
 
-  bool mayBeginAgain(const Instruction& begin) {
-    return std::exchange(hasBegun_, true) || function_.entryPoints().empty() ||
-           controlFlowOf(function_)->loopOf(begin.block());
+  bool beginsOnce(const Instruction& begin) {
+    return !std::exchange(hasBegun_, true) && !function_.entryPoints().empty() && !begin.block()->isLoopHeader() &&
+           !controlFlowOf(function_)->enclosingHeader(begin.block());
   }
 
   const Function& function_;

@@ -18,7 +18,7 @@ enum class Illegality : std::uint8_t {
   VaryingOperand,
   /// An interpolation function has a value in place of a pointer to an input.
   Interpolant,
-  /// A fragment shader may enter its critical section more than once.
+  /// A fragment shader may enter its critical section more than once, or not at all.
   Interlock,
   /// See isNestedDescriptor(). This is the only form that is a global.
   NestedDescriptor,

@@ -136,7 +136,7 @@ TEST_CASE_METHOD(SampleSandbox, "the tool reports what it did", "[cli]") {
   CHECK(countLines(report("--stats"), "^local_variables +1 +0$") == 1);
   CHECK(countLines(report("--time-report"), "^(read|--mem2reg|--dce|write|validate|total) ") == 6);
   CHECK(countLines(report("--print-all"), "^; IR (before the first pass|after --mem2reg on function 'main')$") == 2);
-  CHECK(countLines(succeed("spv-opt --list-passes").out, "--legalize-hlsl +forwarded|--ssa-rewrite +runs") == 2);
+  CHECK(countLines(succeed("spv-opt --list-passes").out, "--flatten-decorations +forwarded|--ssa-rewrite +runs") == 2);
   CHECK_THAT(succeed("spv-opt --help").out, hasText("--out-dir"));
   CHECK(succeed("spv-opt --version").out.starts_with("spv-opt "));
 }

@@ -92,9 +92,12 @@ ShaderCase loadShader(const std::string& name) {
     shader.environment = environment;
   }
   shader.commonFlags = shader.valueOf("common-flags");
-  shader.input = isAssembly
-                     ? assembleText(source, shader.environment)
-                     : compileGlsl(withoutCommentLines(source), stage, shader.valueOf("glslang"), shader.environment);
+  const auto compile = [&](const std::string& moreFlags) {
+    return compileGlsl(withoutCommentLines(source), stage, shader.valueOf("glslang") + moreFlags, shader.environment);
+  };
+  shader.reference = shader.input = isAssembly ? assembleText(source, shader.environment) : compile("");
+  if (const std::string reference = shader.valueOf("reference"); !reference.empty())
+    shader.reference = reference.starts_with('-') ? compile(" " + reference) : loadShader(reference).input;
   return shader;
 }
 

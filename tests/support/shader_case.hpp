@@ -32,6 +32,8 @@ struct ShaderCase {
   /// The first is the default pipeline.
   std::vector<ShaderRun> runs;
   Words input;
+  /// What the outputs must behave like: the input, unless a "reference:" line gives a module in its place.
+  Words reference;
 
   /// The value of the first header line with this key, in whichever run; empty if there is none.
   std::string valueOf(std::string_view key) const;

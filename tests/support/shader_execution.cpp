@@ -144,12 +144,12 @@ std::string withAllowances(const ShaderCase& shader, const std::string& line) {
 }  // namespace
 
 void checkExecution(const ShaderCase& shader, const ShaderRun& run, const Words& output) {
-  std::optional<Execution> execution(std::in_place, shader.input, output, shader.valueOf("run"));
+  std::optional<Execution> execution(std::in_place, shader.reference, output, shader.valueOf("run"));
   for (const ShaderRun& section : shader.runs) {
     for (const auto& [key, value] : section.directives) {
       if (key == "run") {
-        requireSameResults(shader.input, output, withAllowances(shader, value));
-        execution.emplace(shader.input, output, value);
+        requireSameResults(shader.reference, output, withAllowances(shader, value));
+        execution.emplace(shader.reference, output, value);
       }
       if (&section != &run) continue;
       INFO("run: " + execution->line());
