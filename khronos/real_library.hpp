@@ -33,6 +33,10 @@ void* realSymbol(const char* name);
 /// Returns the real library's definition of the symbol that this library exports at `ours`.
 void* realSymbolAt(const void* ours);
 
+/// Throws Error if the program exports another version of SPIRV-Tools, as Debian's libshaderc does. Our calls and the
+/// real library's would then go to parts of both, which lay out their objects differently.
+void refuseMixedVersions();
+
 /// Returns the real library's counterpart of an exported function.
 template <typename Result, typename... Parameters>
 auto real(Result (*ours)(Parameters...)) {

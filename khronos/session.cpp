@@ -68,6 +68,7 @@ bool Session::run(std::span<const uint32_t> input, std::vector<uint32_t>& output
 }
 
 bool Session::runStages(std::vector<uint32_t>& words, spv_const_optimizer_options options) {
+  refuseMixedVersions();
   Settings settings = aliasSettings();
   settings.validator.environment = environment;
   settings.hasTargetEnvironment = true;

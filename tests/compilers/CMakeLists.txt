@@ -14,7 +14,8 @@ endif()
 # Where SPIRV-Tools is static, the compilers have it within them, out of the library's reach.
 if(TARGET spvopt_khronos AND NOT TARGET spvopt_khronos_real AND SPVOPT_SHADERC)
   target_sources(spvopt-compiler-tests PRIVATE preload_test.cpp)
-  target_compile_definitions(spvopt-compiler-tests PRIVATE SPVOPT_REAL_OPTIMIZER="$<TARGET_FILE:SPIRV-Tools-opt>")
+  target_compile_definitions(spvopt-compiler-tests PRIVATE SPVOPT_REAL_OPTIMIZER="$<TARGET_FILE:SPIRV-Tools-opt>"
+    SPVOPT_REAL_TOOLS="$<TARGET_FILE:SPIRV-Tools>")
   cmake_path(GET SPVOPT_SHADERC PARENT_PATH shaderc_dir)
   target_include_directories(spvopt-compiler-tests SYSTEM PRIVATE ${shaderc_dir}/../include)
   target_link_libraries(spvopt-compiler-tests PRIVATE ${SPVOPT_SHADERC})

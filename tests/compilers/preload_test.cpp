@@ -1,4 +1,6 @@
 // libspvopt-khronos within the unchanged compilers.
+#include <spirv-tools/libspirv.h>
+
 #include <future>
 #include <shaderc/shaderc.hpp>
 
@@ -47,6 +49,18 @@ TEST_CASE_METHOD(PreloadSandbox, "the real spirv-opt runs our passes and its own
   const std::string flags = "--relax-float-ops -O --convert-relaxed-to-half";
   const std::string command = preload + shellQuoted(realSpirvOptPath()) + " " + flags + " in.spv -o -";
   CHECK(succeed(command).out == byAlias(flags, "in.spv"));
+}
+
+TEST_CASE_METHOD(PreloadSandbox, "a second copy of SPIRV-Tools is refused, unless it has the same version") {
+  const std::string version = spvSoftwareVersionString();
+  succeed("sed s/libSPIRV-Tools.so/libSPIRV-Other.so/ " + shellQuoted(SPVOPT_REAL_TOOLS) + " >same.so && sed s/" +
+          version + "/X" + version.substr(1) + "/g same.so >other.so");
+  const auto compileWith = [&](const std::string& copy) {
+    return run(preload + "LD_PRELOAD=libspvopt-khronos.so:./" + copy + " " + glslc + " -O a.comp -o out.spv");
+  };
+  CHECK_THAT(compileWith("other.so").err, hasText("has a SPIRV-Tools of its own"));
+  CHECK(!exists("out.spv"));
+  CHECK(compileWith("same.so").status == 0);
 }
 
 /// A function that we lack would hand our Optimizer to the real library, or link the real one with it.
