@@ -8,6 +8,16 @@ type TextAt = unsafe extern "C" fn(result: *const c_void, index: usize) -> *cons
 
 extern "C" {
     fn spvopt_optimize(words: *const u32, count: usize, flags: *const *const c_char, flag_count: usize) -> *mut c_void;
+    fn spvopt_optimize_for_next_stage(
+        words: *const u32,
+        count: usize,
+        next_stage: *const u32,
+        next_stage_count: usize,
+        flags: *const *const c_char,
+        flag_count: usize,
+    ) -> *mut c_void;
+    fn spvopt_list_entry_points(words: *const u32, count: usize) -> *mut c_void;
+    fn spvopt_result_entry_point(result: *const c_void, index: usize) -> *const c_char;
     fn spvopt_result_error(result: *const c_void) -> *const c_char;
     fn spvopt_result_words(result: *const c_void, count: *mut usize) -> *const u32;
     fn spvopt_result_warning(result: *const c_void, index: usize) -> *const c_char;
@@ -58,13 +68,20 @@ unsafe fn copy_text(text: *const c_char) -> Option<String> {
     (!text.is_null()).then(|| CStr::from_ptr(text).to_string_lossy().into_owned())
 }
 
-pub fn optimize(words: &[u32], options: &Options) -> Result<Optimized, Error> {
+pub fn optimize(words: &[u32], next_stage: Option<&[u32]>, options: &Options) -> Result<Optimized, Error> {
     let c_string = |flag: &str| CString::new(flag).map_err(|_| Error(format!("the flag {flag:?} holds a null byte")));
     let flags = options.all_flags().map(c_string).collect::<Result<Vec<_>, _>>()?;
     let pointers: Vec<_> = flags.iter().map(|flag| flag.as_ptr()).collect();
-    // SAFETY: Both arrays have the given lengths and outlast the call, which keeps no pointer and throws nothing.
-    let result =
-        OwnedResult(unsafe { spvopt_optimize(words.as_ptr(), words.len(), pointers.as_ptr(), pointers.len()) });
+    let (module, count) = (words.as_ptr(), words.len());
+    // SAFETY: The arrays have the given lengths and outlast the call, which keeps no pointer and throws nothing.
+    let result = OwnedResult(unsafe {
+        match next_stage {
+            None => spvopt_optimize(module, count, pointers.as_ptr(), flags.len()),
+            Some(next) => {
+                spvopt_optimize_for_next_stage(module, count, next.as_ptr(), next.len(), pointers.as_ptr(), flags.len())
+            }
+        }
+    });
     if let Some(message) = result.error() {
         return Err(Error(message));
     }
@@ -73,6 +90,13 @@ pub fn optimize(words: &[u32], options: &Options) -> Result<Optimized, Error> {
         warnings: result.texts(spvopt_result_warning),
         remarks: result.texts(spvopt_result_remark),
     })
+}
+
+/// Lists the entry points of a module as `NAME@STAGE`, which [`Options::entry_point`] takes. A module that cannot be
+/// read has none.
+pub fn entry_points(words: &[u32]) -> Vec<String> {
+    // SAFETY: The array has the given length and outlasts the call, which keeps no pointer and throws nothing.
+    OwnedResult(unsafe { spvopt_list_entry_points(words.as_ptr(), words.len()) }).texts(spvopt_result_entry_point)
 }
 
 /// Returns the version of the linked library, as "major.minor.patch".

@@ -24,7 +24,7 @@ mod options;
 
 use std::fmt;
 
-pub use ffi::version;
+pub use ffi::{entry_points, version};
 pub use options::{Level, Options};
 
 /// An optimized module, and what the optimizer has to say about it.
@@ -67,7 +67,7 @@ impl std::error::Error for Error {}
 
 /// Optimizes a module of either byte order, and validates the result.
 pub fn optimize(words: &[u32], options: &Options) -> Result<Optimized, Error> {
-    ffi::optimize(words, options)
+    ffi::optimize(words, None, options)
 }
 
 /// Does the same for the contents of a `.spv` file, which need not be aligned.
@@ -75,7 +75,14 @@ pub fn optimize_bytes(bytes: &[u8], options: &Options) -> Result<Optimized, Erro
     optimize(&words_of(bytes)?, options)
 }
 
-fn words_of(bytes: &[u8]) -> Result<Vec<u32>, Error> {
+/// Like [`optimize`], but also removes the work for outputs that `next_stage` never reads. The result is right only in
+/// a pipeline with that stage. A pair whose interfaces do not match is an error.
+pub fn optimize_for_next_stage(words: &[u32], next_stage: &[u32], options: &Options) -> Result<Optimized, Error> {
+    ffi::optimize(words, Some(next_stage), options)
+}
+
+/// Returns the words of the contents of a `.spv` file, which need not be aligned.
+pub fn words_of(bytes: &[u8]) -> Result<Vec<u32>, Error> {
     let words = bytes.chunks_exact(4);
     if !words.remainder().is_empty() {
         return Err(Error(format!("not a SPIR-V binary: its {} bytes are no whole number of words", bytes.len())));

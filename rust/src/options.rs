@@ -48,6 +48,23 @@ impl Options {
         self.flag(format!("--target-env={environment}"))
     }
 
+    /// Keeps this entry point, and drops those that no call names. `main` stands for all of that name, and `main@frag`
+    /// for one.
+    pub fn entry_point(self, name: &str) -> Self {
+        self.flag(format!("--entry-point={name}"))
+    }
+
+    /// Renames an entry point. All options take the names of the input.
+    pub fn rename_entry_point(self, old: &str, new: &str) -> Self {
+        self.flag(format!("--rename-entry-point={old}:{new}"))
+    }
+
+    /// Has [`optimize_for_next_stage`](crate::optimize_for_next_stage) count only the entry points of the next stage
+    /// that such calls name.
+    pub fn next_stage_entry_point(self, name: &str) -> Self {
+        self.flag(format!("--next-stage-entry-point={name}"))
+    }
+
     /// Removes names, source text, locations and debug information.
     pub fn strip_debug(self) -> Self {
         self.flag("--strip-debug")

@@ -1,7 +1,7 @@
 mod common;
 
 use common::{assemble, KERNEL, SIMPLE};
-use spv_opt::{optimize, optimize_bytes, Level, Optimized, Options};
+use spv_opt::{entry_points, optimize, optimize_bytes, optimize_for_next_stage, words_of, Level, Optimized, Options};
 
 const LOAD_TWICE: &str = "rust/tests/load_twice.spvasm";
 const PLUS_ZERO: &str = "rust/tests/plus_zero.spvasm";
@@ -12,6 +12,7 @@ const OP_VARIABLE: u32 = 59;
 const OP_LOAD: u32 = 61;
 const OP_DECORATE: u32 = 71;
 const OP_FADD: u32 = 129;
+const OP_FMUL: u32 = 133;
 
 fn run(shader: &str, options: Options) -> Optimized {
     optimize_bytes(&assemble(shader), &options).unwrap()
@@ -59,6 +60,30 @@ fn options_reach_the_optimizer() {
     assert_eq!(count(&run(PLUS_ZERO, Options::new().fast_math()), OP_FADD), 0);
     assert_eq!(run(STAGES, Options::new().target_env("vulkan1.2")), plain);
     assert!(error_of(&assemble(SIMPLE), Options::new().target_env("vulkan1.0")).contains("version"));
+}
+
+#[test]
+fn entry_points_are_listed_kept_and_renamed() {
+    let stages = words_of(&assemble(STAGES)).unwrap();
+    assert_eq!(entry_points(&stages), ["main_vs@vert", "main_fs@frag"]);
+    for name in entry_points(&stages) {
+        assert_eq!(entry_points(&run(STAGES, Options::new().entry_point(&name)).words), [name]);
+    }
+    let renamed = run(STAGES, Options::new().entry_point("main_fs").rename_entry_point("main_fs", "ops::main"));
+    assert_eq!(entry_points(&renamed.words), ["ops::main@frag"]);
+    assert!(error_of(&assemble(STAGES), Options::new().entry_point("main")).contains("main_vs@vert, main_fs@frag"));
+    assert!(entry_points(&stages[..3]).is_empty());
+}
+
+#[test]
+fn the_next_stage_comes_from_memory() {
+    let stages = words_of(&assemble(STAGES)).unwrap();
+    let trim = |next_stage, options| optimize_for_next_stage(&stages, next_stage, &options);
+    assert_eq!(count(&run(STAGES, Options::new()), OP_FMUL), 1);
+    assert_eq!(count(&trim(&stages, Options::new().next_stage_entry_point("main_fs")).unwrap(), OP_FMUL), 0);
+    let refusal = trim(&stages, Options::new().next_stage_entry_point("main_vs")).unwrap_err();
+    assert!(refusal.to_string().contains("cannot follow"), "{refusal}");
+    assert!(trim(&[], Options::new()).unwrap_err().to_string().starts_with("the next stage: "));
 }
 
 #[test]
