@@ -60,6 +60,10 @@ UNLISTED_NEEDS = {
     ("Op", "OpImageSparseRead"): "StorageImageReadWithoutFormat",
     ("Op", "OpImageWrite"): "StorageImageWriteWithoutFormat",
     ("Op", "OpTypeRuntimeArray"): "RuntimeDescriptorArray",
+    # With a descriptor heap, an index may be non-uniform without the decoration.
+    ("Capability", "DescriptorHeapEXT"):
+        "UniformBufferArrayNonUniformIndexing StorageBufferArrayNonUniformIndexing "
+        "SampledImageArrayNonUniformIndexing StorageImageArrayNonUniformIndexing",
     # The instructions of these two take a group operation, which has capabilities of its own.
     ("Capability", "Groups"): "GroupNonUniformArithmetic GroupNonUniformBallot GroupNonUniformClustered",
     ("Capability", "GroupUniformArithmeticKHR"):

@@ -138,6 +138,19 @@ TEST_CASE("a barrier of the subgroup keeps the capability that Vulkan asks of it
   CHECK(countLines(optimized(input, "--entry-point=ops::twice"), "OpCapability GroupNonUniform") == 1);
 }
 
+TEST_CASE_METHOD(SampleSandbox, "a descriptor heap keeps the capabilities for non-uniform indices",
+                 "[entry points][cli]") {
+  const std::string declarations = R"(OpCapability DescriptorHeapEXT
+OpCapability StorageBufferArrayNonUniformIndexing
+OpExtension "SPV_EXT_descriptor_heap"
+OpExtension "SPV_KHR_untyped_pointers"
+OpExtension)";
+  write("heap.spvasm", replaced(kKernels, "OpExtension", declarations));
+  const bool knowsHeaps = run("spv-opt -O0 heap.spvasm -o whole.spv").status == 0;
+  const std::string part = run("spv-opt heap.spvasm --entry-point=ops::twice -S -o -").out;
+  CHECK((countLines(part, "OpCapability StorageBufferArrayNonUniformIndexing") == 1) == knowsHeaps);
+}
+
 TEST_CASE("a fault counts only in an entry point that is kept, and has its line in the input", "[entry points]") {
   const Words invalid = assembleText(replaced(kKernels, "OpConvertUToF", "OpFConvert"));
   CHECK(errorOf(invalid, "-O0 --entry-point=ops::twice").empty());
