@@ -139,12 +139,9 @@ void trimOutputs(PassManager& passes, Module& module) {
 }
 
 void optimize(PassManager& passes, Module& module) {
-  const bool knowsNextStage = passes.context().options.nextStage != nullptr;
   passes.run(foldSpecConstants, module);
-  // What goes now costs no more time. Inlining and forwarding then show the rest.
-  if (knowsNextStage) passes.run(removeUnreadOutputs, module);
   inlineAndLegalize(passes, module);
-  if (knowsNextStage) trimOutputs(passes, module);
+  if (passes.context().options.nextStage) trimOutputs(passes, module);
   promoteInFunctions(passes, module);
   versionEntryPoints(passes, module);
   packLanes(passes, module);

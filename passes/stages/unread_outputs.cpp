@@ -40,52 +40,65 @@ struct LiveOutput {
   }
 };
 
-/// Whether replacing a lane of `vector` could spare any work. A long search answers yes.
-bool isComputedLane(Instruction* vector, std::uint32_t index) {
+using PartialStore = DemandedLanes::PartialStore;
+
+/// Whether a lane of `vector` takes work that nothing else needs. Otherwise a zero in its place would only cost a move.
+bool isComputedInVain(Instruction* vector, std::uint32_t index, const DemandedLanes& demanded) {
   constexpr int kMaxLaneSteps = 16;
   fold::Lane lane{nullptr, vector, index};
-  for (int step = 0; step < kMaxLaneSteps && !lane.scalar && lane.vector && fold::movesLanes(*lane.vector); ++step) {
+  for (int step = 0; step < kMaxLaneSteps && lane.vector && fold::movesLanes(*lane.vector); ++step) {
     lane = fold::sourceOfLane(*lane.vector, lane.index);
   }
-  const Instruction* source = lane.scalar ? lane.scalar : lane.vector;
-  // A vector that is loaded and stored as it is would only gain an instruction.
-  return source && !source->isGlobal() && !(source == vector && source->is(Op::Load));
-}
-
-/// Returns `vector` with zeros for the `dead` lanes, or itself if that spares nothing. Folding would turn an undefined
-/// lane back into the one that it replaces.
-Instruction* clearLanes(Builder& builder, Instruction* vector, LaneMask dead) {
-  Type* type = vector->type();
-  bool sparesWork = false;
-  for (std::uint32_t i = 0; i < type->laneCount(); ++i) {
-    sparesWork |= (dead & laneBit(i)) != 0 && isComputedLane(vector, i);
+  if (const Instruction* scalar = lane.scalar; scalar && scalar->is(Op::CompositeExtract)) {
+    if (scalar->operand(0)->type()->isVector()) lane = {nullptr, scalar->operand(0), scalar->literal(1)};
   }
-  if (!sparesWork || !type->isPlainData()) return vector;
-  std::vector<Operand> operands{vector, splatConstant(builder.module(), type, 0)};
-  for (std::uint32_t i = 0; i < type->laneCount(); ++i) {
-    operands.emplace_back(Literal((dead & laneBit(i)) != 0 ? type->laneCount() + i : i));
-  }
-  Instruction* cleared = builder.emit(Op::VectorShuffle, type, operands);
-  inheritValueDecorations(builder.module(), cleared, *vector);
-  return cleared;
+  const Instruction* source = lane.vector ? lane.vector : lane.scalar;
+  if (!source || source->isGlobal()) return false;
+  // A load goes only as a whole.
+  const LaneMask lanes = lane.vector && !source->is(Op::Load) ? laneBit(lane.index) : kAllLanes;
+  return (demanded[source] & lanes) == 0;
 }
 
 /// A vector of 16 bits that may only be stored has its lanes cleared before it is converted.
-Instruction* clearStoredLanes(Builder& builder, Instruction* vector, LaneMask dead) {
-  if (!vector->type()->containsStorageOnly() || !vector->is(Op::FConvert, Op::SConvert, Op::UConvert)) {
-    return clearLanes(builder, vector, dead);
+Instruction* vectorToClear(Instruction* stored) {
+  const bool isNarrowed = stored->type()->containsStorageOnly() && stored->is(Op::FConvert, Op::SConvert, Op::UConvert);
+  return isNarrowed ? stored->operand(0) : stored;
+}
+
+/// Stores zeros in the dead lanes, if that spares work. Folding would turn an undefined lane back into the one that it
+/// replaces.
+bool clearDeadLanes(const PartialStore& partial, const DemandedLanes& demanded) {
+  const auto [store, vector, live] = partial;
+  Type* type = vector->type();
+  bool sparesWork = false;
+  for (std::uint32_t i = 0; i < type->laneCount(); ++i) {
+    sparesWork |= (live & laneBit(i)) == 0 && isComputedInVain(vector, i, demanded);
   }
-  Instruction* wide = clearLanes(builder, vector->operand(0), dead);
-  if (wide == vector->operand(0)) return vector;
-  Instruction* converted = builder.emit(vector->op(), vector->type(), {wide});
-  converted->shareAnnotations(*vector);
-  return converted;
+  if (!sparesWork) return false;
+
+  Builder builder(store);
+  std::vector<Operand> operands{vector, splatConstant(builder.module(), type, 0)};
+  for (std::uint32_t i = 0; i < type->laneCount(); ++i) {
+    operands.emplace_back(Literal((live & laneBit(i)) != 0 ? i : type->laneCount() + i));
+  }
+  Instruction* cleared = builder.emit(Op::VectorShuffle, type, operands);
+  inheritValueDecorations(builder.module(), cleared, *vector);
+  if (const Instruction* conversion = store->operand(1); conversion != vector) {
+    cleared = builder.emit(conversion->op(), conversion->type(), {cleared});
+    cleared->shareAnnotations(*conversion);
+  }
+  store->setOperand(1, cleared);
+  return true;
 }
 
 class UnreadOutputs {
  public:
   UnreadOutputs(Module& module, const PassOptions& options)
-      : module_(module), options_(options), accesses_(module, StorageClass::Output), outputs_(module) {}
+      : module_(module),
+        options_(options),
+        accesses_(module, StorageClass::Output),
+        outputs_(module),
+        partialStores_(module) {}
 
   bool run() {
     findLiveScalars(*options_.nextStage);
@@ -98,6 +111,7 @@ class UnreadOutputs {
         trimWrite(write.instruction, write.target, output);
       }
     }
+    trimVectorStores();
     if (!options_.preserveInterface) removeDeclarations();
     return changed_;
   }
@@ -142,21 +156,29 @@ class UnreadOutputs {
     } else if (write->is(Op::Store) && write->operand(1)->type() == &target.type()) {
       // With an index that varies, even a scalar may be live in one place and dead in another.
       if (target.type().isScalar()) return;
-      if (target.type().isVector()) return trimVectorStore(write, target, output);
+      if (target.type().isVector()) return noteVectorStore(write, target, output);
       if (!target.isArrayed() && !target.type().containsStorageOnly()) splitStore(write, target, output);
     }
   }
 
-  void trimVectorStore(Instruction* store, const VaryingPart& target, const LiveOutput& output) {
-    if (target.type().laneCount() > kMaxMaskedLanes) return;
-    LaneMask dead = 0;
+  void noteVectorStore(Instruction* store, const VaryingPart& target, const LiveOutput& output) {
+    Instruction* vector = vectorToClear(store->operand(1));
+    if (target.type().laneCount() > kMaxMaskedLanes || !vector->type()->isPlainData()) return;
+    LaneMask live = 0;
     for (std::uint32_t i = 0; i < target.type().laneCount(); ++i) {
-      if (!output.isAnyLive(target.member(i))) dead |= laneBit(i);
+      if (output.isAnyLive(target.member(i))) live |= laneBit(i);
     }
-    Builder builder(store);
-    Instruction* cleared = clearStoredLanes(builder, store->operand(1), dead);
-    changed_ |= cleared != store->operand(1);
-    store->setOperand(1, cleared);
+    partialStores_[store->block()->function()].push_back({store, vector, live});
+  }
+
+  /// Which lanes are computed in vain shows only after all the other stores are trimmed.
+  void trimVectorStores() {
+    for (const Function* function : module_.functions()) {
+      const std::vector<PartialStore>* stores = partialStores_.find(function);
+      if (!stores) continue;
+      const DemandedLanes demanded(*function, *stores);
+      for (const PartialStore& store : *stores) changed_ |= clearDeadLanes(store, demanded);
+    }
   }
 
   /// Stores the live members of a struct, an array or a matrix one by one. A constant took no work, and stays whole.
@@ -200,6 +222,7 @@ class UnreadOutputs {
   const PassOptions& options_;
   VaryingAccesses accesses_;
   InstructionMap<LiveOutput> outputs_;
+  InstructionMap<std::vector<PartialStore>> partialStores_;
   std::vector<VaryingAccesses::Write> pending_;
   bool changed_ = false;
 };

@@ -5,8 +5,14 @@
 
 namespace spvopt {
 
-DemandedLanes::DemandedLanes(const Function& function) : live_(function.module()) {
+DemandedLanes::DemandedLanes(const Function& function, std::span<const PartialStore> partialStores)
+    : live_(function.module()) {
   worklist_.reserve(function.instructionCount());
+  for (const auto& [store, value, lanes] : partialStores) {
+    live_[store] = kAllLanes;
+    demand(store->operand(0), kAllLanes);
+    demand(value, lanes);
+  }
   forEachInstruction(function, [&](const Instruction* instruction) {
     if (!isDeletable(*instruction)) demand(instruction, kAllLanes);
   });

@@ -32,7 +32,14 @@ inline bool keepsLanes(const Instruction& value) {
 /// Demanded-elements analysis: a snapshot of the lanes and members of each value that some effect depends on.
 class DemandedLanes {
  public:
-  explicit DemandedLanes(const Function& function);
+  /// A store that is taken to need only some lanes of `value`.
+  struct PartialStore {
+    Instruction* store;
+    Instruction* value;
+    LaneMask lanes;
+  };
+
+  explicit DemandedLanes(const Function& function, std::span<const PartialStore> partialStores = {});
 
   /// Returns 0 for a dead value, and for one that stands in no block.
   LaneMask operator[](const Instruction* value) const { return live_.get(value); }

@@ -124,6 +124,37 @@ TEST_CASE("members, elements, columns and packed components are told apart", "[n
     })"));
 }
 
+TEST_CASE("a component becomes zero only where that spares work", "[next stage]") {
+  const Words vertex = compile("vert", R"(
+    layout(location = 0) in vec4 a;
+    layout(location = 0) out vec4 computed;
+    layout(location = 1) out vec4 loaded;
+    void main() { gl_Position = computed = sin(a); loaded = vec4(sin(a.xyz), a.w); })");
+  const Words fragment = compile("frag", R"(
+    layout(location = 0) in vec4 computed;
+    layout(location = 1) in vec4 loaded;
+    layout(location = 0) out vec3 result;
+    void main() { result = computed.xyw + loaded.xyz; })");
+  CHECK(trim(vertex, fragment).words == optimized(vertex));
+}
+
+TEST_CASE("a vector of 16 bits that may only be stored is trimmed before it is converted", "[next stage]") {
+  const auto compileForStorage = [](const char* stage, const std::string& source) {
+    const Words words = compile(stage, "#extension GL_EXT_shader_explicit_arithmetic_types : require\n" + source);
+    const std::string text = disassemble(words);
+    return countLines(text, "OpCapability Float16") == 0 ? words
+                                                         : assembleText(replaced(text, "OpCapability Float16", ""));
+  };
+  trimAndCheck(compileForStorage("vert", R"(
+    layout(location = 0) in vec4 a;
+    layout(location = 0) out f16vec2 h;
+    void main() { h = f16vec2(vec2(sin(a.x), tan(a.y))); })"),
+               compileForStorage("frag", R"(
+    layout(location = 0) in f16vec2 h;
+    layout(location = 0) out float result;
+    void main() { result = vec2(h).x; })"));
+}
+
 TEST_CASE("a store whose index varies stays if it may reach what is read", "[next stage]") {
   trimAndRun(compile("vert", R"(
     layout(location = 0) in vec4 a;
