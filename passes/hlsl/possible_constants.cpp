@@ -104,7 +104,9 @@ Instruction* selectCandidate(Builder& builder, Instruction* value, std::span<con
     if (keys.empty() || keys.back() != bitsOf(candidate)) keys.push_back(bitsOf(candidate));
   }
   return selectByKey(builder, type->isVector() ? builder.extract(value, lane) : value, keys, [&](std::size_t i) {
-    return selectCandidate(builder, value, std::ranges::equal_range(candidates, keys[i], {}, bitsOf), lane + 1);
+    const auto first = std::ranges::lower_bound(candidates, keys[i], {}, bitsOf);
+    return selectCandidate(builder, value, {first, std::ranges::upper_bound(candidates, keys[i], {}, bitsOf)},
+                           lane + 1);
   });
 }
 
