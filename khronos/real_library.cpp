@@ -24,16 +24,21 @@ void* realSymbol(const char* name) { return platform::loadSymbol(SPVOPT_REAL_LIB
 void* realSymbolAt(const void* ours) { return realSymbol(platform::exportedNameAt(ours)); }
 
 void refuseMixedVersions() {
-  // Any copy that serves an optimizer has this function. A static SPIRV-Tools within this library is not exported.
+  // Any copy that serves an optimizer has the first function, but a static one may lack the second.
   constexpr const char* kWitness = "spvOptimizerOptionsCreate";
-  const void* called = reinterpret_cast<const void*>(spvOptimizerOptionsCreate);
-  if (called != platform::findLoadedSymbol(kWitness) || called == realSymbol(kWitness)) return;
+  constexpr const char* kVersion = "spvSoftwareVersionString";
+  const void* witness = platform::findLoadedSymbol(kWitness);
+  const bool isOursStatic = witness != reinterpret_cast<const void*>(spvOptimizerOptionsCreate);
+  if (!isOursStatic && witness == realSymbol(kWitness)) return;
 
-  // A copy that lacks the function for its version may be of any.
-  const auto realVersion = reinterpret_cast<const char* (*)()>(realSymbol("spvSoftwareVersionString"));
-  if (realVersion != spvSoftwareVersionString && std::string_view(realVersion()) == spvSoftwareVersionString()) return;
+  using Version = const char* (*)();
+  const Version ours = isOursStatic ? spvSoftwareVersionString : reinterpret_cast<Version>(realSymbol(kVersion));
+  const auto theirs = reinterpret_cast<Version>(platform::findLoadedSymbol(kVersion));
+  const bool isKnown = theirs != nullptr && theirs != ours;
+  // A static copy of ours shares only the caller's options with theirs, so it has the benefit of the doubt.
+  if (isKnown ? std::string_view(theirs()) == ours() : isOursStatic) return;
   throw Error(std::string("this program has a SPIRV-Tools of its own, which libspvopt-khronos cannot mix with ") +
-              realVersion() + "; run the compiler through spv-launch instead");
+              ours() + "; run the compiler through spv-launch instead");
 }
 
 }  // namespace spvopt::khronos
