@@ -26,12 +26,13 @@ spvrun::Comparison compareFor(const Words& consumer, const Words& first, const W
 Words trimAndCheck(const Words& producer, const Words& consumer) {
   const Words plain = optimized(producer);
   const Result result = trim(producer, consumer);
-  REQUIRE(result.error == "");
+  INFO(result.error);
+  REQUIRE(result.error.empty());
   INFO(disassemble(result.words));
   CHECK(countLines(plain, " Tan ") > 0);
   CHECK(countLines(result.words, " Tan ") == 0);
   CHECK(countLines(result.words, " Sin ") == countLines(plain, " Sin "));
-  CHECK(trim(result.words, consumer).error == "");
+  CHECK(trim(result.words, consumer).error.empty());
   return result.words;
 }
 
@@ -331,7 +332,7 @@ TEST_CASE("a pair that does not match is refused with the location", "[next stag
   CHECK_THAT(errorWith("layout(location = 1) in vec4 x;"), hasText("at location 1, component 3"));
   CHECK_THAT(errorWith("layout(location = 2) flat in int x;"), hasText("integer, but the output has a 32-bit float"));
   // Vulkan 1.3 lets an input be a shorter vector.
-  CHECK(errorWith("layout(location = 0) in vec2 x;") == "");
+  CHECK(errorWith("layout(location = 0) in vec2 x;").empty());
 }
 
 /// A vertex shader with two outputs, and two fragment shaders that read one each.
@@ -395,12 +396,14 @@ TEST_CASE("one module may hold both stages, and several that could follow", "[ne
 
 TEST_CASE("a vertex shader beside a later stage may be meant for that one", "[next stage]") {
   const Words fragment = compile("frag", "void main() {}");
-  for (const std::string stage : {"Geometry", "TessellationEvaluation"}) {
+  for (const auto& [stage, modes] :
+       {std::pair("Geometry %second", "%second Triangles\nOpExecutionMode %second OutputPoints"),
+        std::pair("TessellationEvaluation %second", "%second Quads")}) {
     std::string text = replaced(kStages, "Shader", "Geometry\nOpCapability Tessellation");
-    text = replaced(text, "Fragment %second \"second\" %in1", stage + " %second \"second\"");
+    text = replaced(text, "Fragment %second", stage);
+    text = replaced(text, "%in1 %out1", "%out1");
     text = replaced(text, "OpLoad %float %in1", "OpUndef %float");
-    text = replaced(text, "%second OriginUpperLeft",
-                    stage == "Geometry" ? "%second Triangles\nOpExecutionMode %second OutputPoints" : "%second Quads");
+    text = replaced(text, "%second OriginUpperLeft", modes);
     CHECK(countLines(trim(assembleText(text), fragment).words, " (Sin|Tan) ") == 2);
     CHECK(countLines(trim(assembleText(text), fragment, "--entry-point=vs").words, "OpStore|OpReturn") == 1);
   }
