@@ -14,7 +14,7 @@ struct EntryPointId {
 
   /// Returns NAME@STAGE, such as "main@frag".
   std::string text() const;
-  auto operator<=>(const EntryPointId&) const = default;
+  auto operator<=>(const EntryPointId&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 EntryPointId idOfEntryPoint(const Instruction& entryPoint);

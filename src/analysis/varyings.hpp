@@ -16,7 +16,7 @@ struct VaryingSlot {
   /// Data of the patch and of its vertices may use the same locations.
   bool isPatch = false;
 
-  auto operator<=>(const VaryingSlot&) const = default;
+  auto operator<=>(const VaryingSlot&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct VaryingScalar {
