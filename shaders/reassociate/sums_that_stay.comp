@@ -17,7 +17,7 @@ void main() {
     dst[i][1] = base + (i + 2) * 12;
   }
   uint bits = src[base + (i + 3) * 7];
-  for (uint j = 0; j < base; ++j) bits ^= src[base + (i + 4) * 7] >> j;
+  for (uint j = 0; j < base; ++j) bits ^= (base + (i + 4) * 7) >> j;
   dst[i][2] = bits * i;
   mediump uint x = src[i] & 255u, y = src[i + 1] & 255u;
   mediump uint relaxed = (x + 1000u) + (y + 2000u);
