@@ -63,13 +63,17 @@ void FastMath::assumeAnyCaller(const Module& module) {
 }
 
 bool FastMath::allows(const Instruction& operation, FastMathFlags wanted) const {
+  const std::optional<FastMathFlags> flags = flagsOf(operation);
+  return flags && (*flags | wanted) == *flags;
+}
+
+std::optional<FastMathFlags> FastMath::flagsOf(const Instruction& operation) const {
   Type* type = operation.type()->isMatrix() ? operation.type()->member() : operation.type();
-  if (!isEnabled_ || !type->holdsStandardNumbers() || !type->scalarType()->isFloat()) return false;
+  if (!isEnabled_ || !type->holdsStandardNumbers() || !type->scalarType()->isFloat()) return std::nullopt;
   const Width& width = widths_[positionOfWidth(type->scalarType()->width())];
-  if (width.isControlled || operation.hasDecoration(Decoration::NoContraction)) return false;
+  if (width.isControlled || operation.hasDecoration(Decoration::NoContraction)) return std::nullopt;
   const std::optional<std::uint32_t> mask = operation.decorationValue(Decoration::FPFastMathMode);
-  const FastMathFlags flags = mask ? flagsOfMask(*mask) : width.defaults;
-  return (flags | wanted) == flags;
+  return mask ? flagsOfMask(*mask) : width.defaults;
 }
 
 }  // namespace spvopt

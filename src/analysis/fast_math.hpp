@@ -12,7 +12,9 @@ enum class FastMathFlags : std::uint32_t {
   Finite = 0x7,
   Reciprocal = 0x8,
   Reassociate = 0x20000,
-  All = Finite | Reciprocal | Reassociate,
+  /// AllowContract and AllowTransform together. No rule needs them, but a driver may use them.
+  Fuse = 0x50000,
+  All = Finite | Reciprocal | Reassociate | Fuse,
 };
 
 constexpr FastMathFlags operator|(FastMathFlags a, FastMathFlags b) {
@@ -30,6 +32,8 @@ class FastMath {
   bool isEnabled() const { return isEnabled_; }
   /// Whether all of `wanted` may be assumed of `operation`, which is false unless its result is made of floats.
   bool allows(const Instruction& operation, FastMathFlags wanted) const;
+  /// Returns all that may be assumed of `operation`, or nullopt if it must stay exact.
+  std::optional<FastMathFlags> flagsOf(const Instruction& operation) const;
 
  private:
   struct Width {

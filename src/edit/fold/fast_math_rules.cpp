@@ -12,10 +12,12 @@ bool allows(const Site& site, FastMathFlags flags) {
   return site.folder().fastMath().allows(*site.instruction(), flags);
 }
 
-/// Whether a rule that needs `flags` may merge `inner` into the site.
+/// Whether a rule that needs `flags` may merge `inner` into the site. The site's flags then apply to the operands of
+/// `inner`, so that must have all of them: NotInf on a negation says nothing of the x in -(2 / x).
 bool mayMerge(const Site& site, const Instruction* inner, FastMathFlags flags) {
-  return inner->block() && allows(site, flags) && site.seesThrough(inner) &&
-         site.folder().fastMath().allows(*inner, flags);
+  if (!inner->block() || !allows(site, flags) || !site.seesThrough(inner)) return false;
+  const FastMath& fastMath = site.folder().fastMath();
+  return fastMath.allows(*inner, fastMath.flagsOf(*site.instruction()).value_or(All));
 }
 
 std::optional<Numbers> constantNumbers(Instruction* value) {
@@ -170,7 +172,9 @@ Instruction* mergeLikeTerms(const Site& site) {
 
 /// x / x, (a * b) / b, (a / b) * b
 Instruction* cancelFactors(const Site& site) {
-  const auto sees = [&](const Instruction* value, Op op) { return value->is(op) && mayMerge(site, value, All); };
+  const auto sees = [&](const Instruction* value, Op op) {
+    return value->is(op) && mayMerge(site, value, Reassociate | Reciprocal | Finite);
+  };
   const auto [a, b] = Pair(site.instruction());
   if (site->is(Op::FDiv)) {
     if (a == b && allows(site, Finite)) return site.constant(one(site)[0]);
