@@ -25,7 +25,8 @@ inline std::string folderOf(const std::string& path) { return path.substr(0, pat
 /// It is quicker than std::filesystem::exists(), which first parses the path.
 bool pathExists(const std::string& path);
 
-/// Returns a text that is equal for the ways of spelling one path. It follows no links.
+/// Returns a text that is equal for the ways of spelling one path. It follows no links. Where the system ignores case
+/// it is in lower case, so that an extension such as ".spv" can be found in it.
 std::string pathKey(const std::string& workingFolder, const std::string& path);
 
 }  // namespace spvopt::platform

@@ -15,7 +15,7 @@ bool pathExists(const std::string& path) {
 std::string pathKey(const std::string& workingFolder, const std::string& path) {
   std::wstring key = systemPath(toText(toPath(workingFolder) / toPath(path)));
   const int size = static_cast<int>(key.size());
-  checked(::LCMapStringW(LOCALE_INVARIANT, LCMAP_UPPERCASE, key.data(), size, key.data(), size));
+  checked(::LCMapStringW(LOCALE_INVARIANT, LCMAP_LOWERCASE, key.data(), size, key.data(), size));
   return toUtf8(key);
 }
 
