@@ -9,10 +9,4 @@ namespace spvopt::platform {
 /// module's run path, or on Windows in its folder. Throws std::runtime_error with the loader's reason.
 void* loadSymbol(const std::string& library, const char* symbol);
 
-/// Returns the first definition among the program and the libraries that it has loaded, or null.
-void* findLoadedSymbol(const char* symbol);
-
-/// Returns the first definition that follows this module in the loader's order, or null.
-void* findNextSymbol(const char* symbol);
-
 }  // namespace spvopt::platform

@@ -45,9 +45,6 @@ TEST_CASE("the program finds its file, its environment and its libraries", "[pla
   CHECK(environmentVariable("SPVOPT_NEVER_SET") == std::nullopt);
   setEnvironmentVariable("SPVOPT_SET_BY_A_TEST", "é");
   CHECK(environmentVariable("SPVOPT_SET_BY_A_TEST") == "é");
-  CHECK(findLoadedSymbol("malloc") != nullptr);
-  CHECK(findNextSymbol("malloc") != nullptr);
-  CHECK(findNextSymbol("spvoptHasNoSuchSymbol") == nullptr);
   CHECK_THROWS_AS(loadSymbol("libspvopt-has-no-such-plugin.so", "entry"), std::runtime_error);
 }
 

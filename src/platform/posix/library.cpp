@@ -24,8 +24,4 @@ void* loadSymbol(const std::string& library, const char* symbol) {
   return address;
 }
 
-void* findLoadedSymbol(const char* symbol) { return ::dlsym(RTLD_DEFAULT, symbol); }
-
-void* findNextSymbol(const char* symbol) { return ::dlsym(RTLD_NEXT, symbol); }
-
 }  // namespace spvopt::platform
