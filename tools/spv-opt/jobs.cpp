@@ -9,6 +9,7 @@
 #include "driver/files/input_formats.hpp"
 #include "driver/optimizer.hpp"
 #include "platform/file.hpp"
+#include "platform/folder.hpp"
 #include "platform/path.hpp"
 #include "split_names.hpp"
 
@@ -16,14 +17,10 @@ namespace spvopt {
 namespace {
 
 namespace fs = std::filesystem;
+using platform::isFolder;
 using platform::kPathSeparators;
 using platform::toPath;
 using platform::toText;
-
-bool isFolder(const std::string& path) {
-  std::error_code ignored;
-  return fs::is_directory(toPath(path), ignored);
-}
 
 Job planSingleJob(const CommandLine& command) {
   const std::string input = command.inputs.empty() ? "-" : command.inputs[0];
@@ -40,16 +37,12 @@ Job planSingleJob(const CommandLine& command) {
 }
 
 /// The modules under `folder`, in a fixed order. It skips the outputs of an earlier run.
-std::vector<std::string> findModules(const std::string& folder, const fs::path& outputFolder) {
-  std::vector<std::string> modules;
-  for (auto entry = fs::recursive_directory_iterator(toPath(folder)); entry != fs::recursive_directory_iterator();
-       ++entry) {
-    if (std::error_code ignored; entry->is_directory(ignored)) {
-      if (fs::equivalent(*entry, outputFolder, ignored)) entry.disable_recursion_pending();
-    } else if (const fs::path extension = entry->path().extension(); extension == ".spv" || extension == ".spvasm") {
-      modules.push_back(toText(entry->path()));
-    }
-  }
+std::vector<std::string> findModules(const std::string& folder, const std::string& outputFolder) {
+  std::vector<std::string> modules = platform::filesUnder(folder, outputFolder);
+  std::erase_if(modules, [](const std::string& file) {
+    const fs::path extension = toPath(file).extension();
+    return extension != ".spv" && extension != ".spvasm";
+  });
   if (modules.empty()) throw Error("the folder '" + folder + "' holds no .spv or .spvasm file");
   std::ranges::sort(modules);
   return modules;
@@ -107,7 +100,7 @@ std::vector<Job> planBatch(const CommandLine& command) {
       jobs.push_back({input, outputPath(toPath(input).filename(), command.tool)});
       continue;
     }
-    for (const std::string& module : findModules(input, toPath(command.tool.outputFolder))) {
+    for (const std::string& module : findModules(input, command.tool.outputFolder)) {
       const std::string name = module.substr(module.find_first_not_of(kPathSeparators, input.size()));
       jobs.push_back({module, outputPath(toPath(name), command.tool)});
     }
@@ -118,10 +111,11 @@ std::vector<Job> planBatch(const CommandLine& command) {
 
 void makeFolderFor(const std::string& file) {
   const std::string folder = platform::folderOf(file);
-  if (platform::pathExists(folder)) return;
-  std::error_code error;
-  fs::create_directories(toPath(folder), error);
-  if (error) throw Error("cannot make the folder '" + toText(toPath(file).parent_path()) + "': " + error.message());
+  try {
+    if (!platform::pathExists(folder)) platform::makeFolders(folder);
+  } catch (const std::system_error& error) {
+    throw Error("cannot make the folder '" + toText(toPath(file).parent_path()) + "': " + error.code().message());
+  }
 }
 
 bool wantsSizes(const ToolOptions& tool) { return tool.stats || !tool.report.empty(); }

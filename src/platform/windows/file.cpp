@@ -14,12 +14,6 @@ HANDLE handleOf(Stream stream) {
   return ::GetStdHandle(stream == Stream::Output ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
 }
 
-/// It opens folders too, and like POSIX keeps nobody else from the file.
-HANDLE openExisting(const std::wstring& path, DWORD access) {
-  return ::CreateFileW(path.c_str(), access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-                       OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr);
-}
-
 void writeBytes(HANDLE file, std::string_view bytes) {
   // Network drives refuse very large writes.
   constexpr size_t kMaxBytesPerCall = size_t{16} << 20;
@@ -34,12 +28,6 @@ void writeToConsole(HANDLE console, std::wstring_view text) {
   for (DWORD count = 0; !text.empty(); text.remove_prefix(count)) {
     checked(::WriteConsoleW(console, text.data(), static_cast<DWORD>(text.size()), &count, nullptr));
   }
-}
-
-std::wstring followLinks(const std::wstring& path) {
-  const Handle file(openExisting(path, /*access=*/0));
-  return queryText(
-      [&](wchar_t* buffer, DWORD size) { return ::GetFinalPathNameByHandleW(file.get(), buffer, size, 0); });
 }
 
 /// Makes a file beside `target`, since a rename cannot cross volumes, that no other thread or process is using.
@@ -100,9 +88,9 @@ InputFile::~InputFile() { ::CloseHandle(reinterpret_cast<HANDLE>(handle_)); }
 
 InputFile::Status InputFile::status() const {
   const auto file = reinterpret_cast<HANDLE>(handle_);
-  if (::GetFileType(file) != FILE_TYPE_DISK) return {};
   BY_HANDLE_FILE_INFORMATION information{};
-  checked(::GetFileInformationByHandle(file, &information));
+  // A file may be readable and yet tell nothing of itself, as a redirected standard input does under Wine.
+  if (::GetFileType(file) != FILE_TYPE_DISK || !::GetFileInformationByHandle(file, &information)) return {};
   return {.isFolder = (information.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0,
           .size = uint64_t{information.nFileSizeHigh} << 32 | information.nFileSizeLow};
 }

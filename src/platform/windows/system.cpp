@@ -67,11 +67,23 @@ Handle Handle::duplicate(HANDLE original, bool isInheritable) {
   return Handle(copy);
 }
 
+HANDLE openExisting(const std::wstring& path, DWORD access) {
+  return ::CreateFileW(path.c_str(), access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                       OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr);
+}
+
+std::wstring followLinks(const std::wstring& path) {
+  const Handle file(openExisting(path, /*access=*/0));
+  return queryText(
+      [&](wchar_t* buffer, DWORD size) { return ::GetFinalPathNameByHandleW(file.get(), buffer, size, 0); });
+}
+
 size_t readSome(HANDLE file, char* buffer, size_t size) {
   DWORD count = 0;
   while (::ReadFile(file, buffer, static_cast<DWORD>(std::min<size_t>(size, MAXDWORD)), &count, nullptr)) {
-    // A pipe passes on an empty write, and reports its end as an error.
-    if (count != 0 || ::GetFileType(file) != FILE_TYPE_PIPE) return count;
+    // An open pipe passes on an empty write. GetFileType() cannot tell one from a socket or from a Unix pipe under
+    // Wine, where an empty read is the end.
+    if (count != 0 || !::PeekNamedPipe(file, nullptr, 0, nullptr, nullptr, nullptr)) return count;
   }
   const DWORD error = ::GetLastError();
   if (error == ERROR_BROKEN_PIPE || error == ERROR_HANDLE_EOF) return 0;

@@ -77,6 +77,12 @@ class Handle {
   HANDLE value_ = nullptr;
 };
 
+/// It opens folders too, and like POSIX keeps nobody else from the file.
+HANDLE openExisting(const std::wstring& path, DWORD access);
+
+/// Returns the path of the file that `path` leads to, which must exist.
+std::wstring followLinks(const std::wstring& path);
+
 /// Waits for at least one byte of a file or a pipe, and returns how many it read. It returns 0 at the end.
 size_t readSome(HANDLE file, char* buffer, size_t size);
 
