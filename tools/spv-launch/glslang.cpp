@@ -127,8 +127,7 @@ std::string replaceAll(std::string text, const std::string& from, const std::str
 /// With -Od, glslang warns that HLSL is left illegal, which is untrue of what the launcher writes.
 std::string withoutLegalizationWarning(std::string messages) {
   const std::string warning = "WARNING: AST will form illegal SPIR-V; need to transform to legalize";
-  for (const char* lineEnd : {"\r\n", "\n"}) messages = replaceAll(std::move(messages), warning + lineEnd, "");
-  return messages;
+  return replaceAll(replaceAll(std::move(messages), warning + "\r\n", ""), warning + "\n", "");
 }
 
 /// The stream of the messages depends on the version of glslang.
