@@ -53,6 +53,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--spirv-opt", default="spirv-opt", metavar="PATH", help="the spirv-opt to compare with")
     add("--runs", type=int, default=3, help="take the fastest of this many runs (default: 3)")
     add("--cpu-time", action="store_true", help="measure user and system time, which a busy machine disturbs less")
+    add("--executed", action="store_true", help="for folders and --scaling: count machine instructions with valgrind")
     arguments = parser.parse_args()
     if arguments.generate and not (arguments.generate[0] in GENERATORS and arguments.generate[1].isdigit()):
         parser.error("--generate needs one of the shapes and a whole number")
@@ -103,9 +104,9 @@ def run(arguments: argparse.Namespace, scratch: Path) -> bool:
     if arguments.workloads is not None or not (arguments.folders or arguments.plot or arguments.scaling is not None):
         compare_workloads(runner, arguments.workloads)
     if arguments.folders:
-        compare_folders(runner, arguments.folders)
+        compare_folders(runner, arguments.folders, arguments.executed)
     if arguments.scaling is not None:
-        measure_scaling(runner, arguments.scaling)
+        measure_scaling(runner, arguments.scaling, arguments.executed)
     if arguments.plot:
         plot_time_against_size(runner, arguments.plot)
     return True

@@ -1,13 +1,16 @@
 """Compares the optimizers on a folder of modules."""
-import json
 import shutil
-import statistics
 import sys
+from collections.abc import Iterable
+from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
 from modules import count
-from runner import Argument, CommandFailed, Cost, Runner, Table, print_table
+from runner import Argument, CommandFailed, Runner, Table, print_table, run_afresh
+
+COST_HEADINGS = ("Folder", "spirv-opt", "File by file", "Speed-up", "Batch", "Speed-up", "Unvalidated: spirv-opt",
+                 "Batch", "Speed-up", "File by file / spirv-val")
 
 
 class Sample(NamedTuple):
@@ -15,52 +18,70 @@ class Sample(NamedTuple):
     instructions_in: int
     instructions_ours: int
     instructions_theirs: int
-    seconds_ours: float
-    seconds_theirs: float
-    seconds_validator: float
 
     def size_ratio(self) -> float:
         return self.instructions_ours / max(self.instructions_theirs, 1)
 
     def is_too_large(self) -> bool:
-        return self.instructions_ours > 1.1 * self.instructions_theirs + 5
+        return self.instructions_ours > 1.05 * self.instructions_theirs + 5
+
+
+class Way(Enum):
+    """A way to process a folder. The batches are ours, and the others take a process for each file."""
+    THEIRS = auto()
+    THEIRS_UNVALIDATED = auto()
+    OURS = auto()
+    VALIDATOR = auto()
+    BATCH = auto()
+    BATCH_UNVALIDATED = auto()
 
 
 def take_sample(runner: Runner, module: Path) -> Sample | None:
     """None for a module that spirv-opt refuses. A failure of ours ends the benchmark."""
     ours, theirs = runner.scratch / "ours.spv", runner.scratch / "theirs.spv"
     try:
-        their_cost = runner.theirs(module, "-o", theirs)
+        run_afresh(runner.their_command([module, "-o", theirs]))
     except CommandFailed:
         return None
-    our_cost = runner.ours(module, "-o", ours)
-    return Sample(module, count(module).instructions, count(ours).instructions, count(theirs).instructions,
-                  our_cost.seconds, their_cost.seconds, runner.validator(ours).seconds)
+    run_afresh(runner.our_command([module, "-o", ours]))
+    return Sample(module, count(module).instructions, count(ours).instructions, count(theirs).instructions)
 
 
-def measure_batch(runner: Runner, folder: Path, samples: list[Sample]) -> tuple[Cost, Cost, float]:
-    """The cost of a batch on one thread, with and without validation, and our share of the time that it reports."""
-    inputs, report = runner.scratch / "batch", runner.scratch / "report.json"
+def plan_commands(runner: Runner, samples: list[Sample]) -> list[tuple[Way, list[Argument]]]:
+    """They must run in order, since the validator checks what the command before it wrote."""
+    inputs, output = runner.scratch / "batch", runner.scratch / "out.spv"
     shutil.rmtree(inputs, ignore_errors=True)
-    for sample in samples:
-        copy = inputs / sample.module.relative_to(folder)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(sample.module, copy)
-    arguments: list[Argument] = ["-j1", inputs, "--out-dir", runner.scratch / "batch-out"]
-    shares = []
-    for _ in range(runner.runs):
-        runner.ours(*arguments, "--report", report)
-        passes = [row for module in json.loads(report.read_text())["modules"] for row in module["passes"]]
-        own = sum(row["seconds"] for row in passes if row["name"] != "validate")
-        shares.append(own / sum(row["seconds"] for row in passes))
-    return runner.ours(*arguments), runner.ours(*arguments, "--skip-validation"), statistics.median(shares)
+    inputs.mkdir()
+    commands = []
+    for number, sample in enumerate(samples):
+        single: list[Argument] = [shutil.copyfile(sample.module, inputs / f"{number}.spv"), "-o", output]
+        commands += [(Way.THEIRS, runner.their_command(single)),
+                     (Way.THEIRS_UNVALIDATED, runner.their_command(["--skip-validation", *single])),
+                     (Way.OURS, runner.our_command(single)),
+                     (Way.VALIDATOR, runner.validator_command(output))]
+    batch: list[Argument] = ["-j1", inputs, "--out-dir", runner.scratch / "batch-out"]
+    return [*commands, (Way.BATCH, runner.our_command(batch)),
+            (Way.BATCH_UNVALIDATED, runner.our_command(["--skip-validation", *batch]))]
 
 
-def compare_folders(runner: Runner, folders: list[Path]) -> None:
-    sizes: Table = [["Folder", "Modules", "In", "spv-opt", "spirv-opt", "Ratio", "Worst ratio", "Over 10% + 5"]]
-    times: Table = [["Folder", "spirv-opt", "Batch -j1", "Speed-up", "Batch MiB", "Our share", "Unvalidated",
-                     "File by file", "spirv-val", "Ratio"]]
+def cost_row(name: str, ways: Iterable[Way], costs: Iterable[float]) -> list[str | int]:
+    total = dict.fromkeys(Way, 0.0)
+    for way, cost in zip(ways, costs):
+        total[way] += cost
+
+    def beside(ours: Way, theirs: Way) -> list[str]:
+        return [f"{total[ours]:,.0f}", f"{total[theirs] / total[ours]:.1f}x"]
+
+    return [name, f"{total[Way.THEIRS]:,.0f}", *beside(Way.OURS, Way.THEIRS), *beside(Way.BATCH, Way.THEIRS),
+            f"{total[Way.THEIRS_UNVALIDATED]:,.0f}", *beside(Way.BATCH_UNVALIDATED, Way.THEIRS_UNVALIDATED),
+            f"{total[Way.OURS] / total[Way.VALIDATOR]:.2f}"]
+
+
+def compare_folders(runner: Runner, folders: list[Path], counts_executed: bool) -> None:
+    sizes: Table = [["Folder", "Modules", "In", "spv-opt", "spirv-opt", "Ratio", "Worst ratio", "Over 5% + 5"]]
     worst: Table = [["Module", "spv-opt", "spirv-opt"]]
+    times: Table = [list(COST_HEADINGS)]
+    executed: Table = [list(COST_HEADINGS)]
     for folder in folders:
         modules = sorted(folder.rglob("*.spv"))
         samples = [sample for module in modules if (sample := take_sample(runner, module))]
@@ -77,11 +98,12 @@ def compare_folders(runner: Runner, folders: list[Path]) -> None:
             worst.append([f"{name}/{sample.module.relative_to(folder)}", sample.instructions_ours,
                           sample.instructions_theirs])
 
-        batch, unvalidated, own_share = measure_batch(runner, folder, samples)
-        times.append([name, f"{total.seconds_theirs:.2f}", f"{batch.seconds:.3f}",
-                      f"{total.seconds_theirs / batch.seconds:.1f}x", f"{batch.peak_mib:.0f}", f"{own_share:.1%}",
-                      f"{unvalidated.seconds:.3f}", f"{total.seconds_ours:.2f}", f"{total.seconds_validator:.2f}",
-                      f"{total.seconds_ours / total.seconds_validator:.2f}"])
+        ways, commands = zip(*plan_commands(runner, samples))
+        times.append(cost_row(name, ways, (1e3 * cost.seconds for cost in runner.measure_in_turn(commands))))
+        if counts_executed:
+            executed.append(cost_row(name, ways, (runner.count_executed(command) / 1e6 for command in commands)))
     print_table("Instructions inside functions, without line markers, in the modules that spirv-opt accepts", sizes)
     print_table("The worst modules", worst)
-    print_table("Seconds. spirv-opt and spirv-val take one process for each file; spirv-val checks our outputs", times)
+    print_table("Milliseconds. A batch has one thread, and spirv-val checks our outputs", times)
+    if counts_executed:
+        print_table("Millions of machine instructions executed", executed)

@@ -25,19 +25,22 @@ def compare_workloads(runner: Runner, names: list[str] | None) -> None:
     print_table("Instructions inside functions, without line markers", sizes)
 
 
-def measure_scaling(runner: Runner, names: list[str] | None) -> None:
+def measure_scaling(runner: Runner, names: list[str] | None, counts_executed: bool) -> None:
     rows: Table = [["Shape", "Input MB", "Seconds", "MiB", "Memory / input", "Input growth", "Output growth",
-                    "Time growth", "Memory growth"]]
+                    "Time growth", "Memory growth", *(["Executed growth"] if counts_executed else [])]]
     for name in names or SCALING_SHAPES:
         size = 10 * SCALING_SHAPES[name].size
         modules = [generate(name, n, runner.scratch / f"{n}.spv") for n in (size // 10, size)]
         outputs = [module.with_suffix(".out") for module in modules]
-        costs = runner.ours_in_turn(["--skip-validation", module, "-o", output]
-                                    for module, output in zip(modules, outputs))
+        commands = [runner.our_command(["--skip-validation", module, "-o", output])
+                    for module, output in zip(modules, outputs)]
+        costs = runner.measure_in_turn(commands)
         figures = [(module.stat().st_size, output.stat().st_size, *cost)
                    for module, output, cost in zip(modules, outputs, costs)]
         input_bytes, _, seconds, peak_mib = figures[1]
         growth = [f"{large / small:.1f}x" for small, large in zip(*figures)]
+        if counts_executed:
+            growth.append(f"{runner.count_executed(commands[1]) / runner.count_executed(commands[0]):.1f}x")
         rows.append([f"{name} {size}", f"{input_bytes / 1e6:.1f}", f"{seconds:.3f}", f"{peak_mib:.0f}",
                      f"{peak_mib * 2**20 / input_bytes:.1f}", *growth])
     print_table("spv-opt --skip-validation, and its growth from a tenth of the size", rows)

@@ -1,6 +1,8 @@
 """Runs and measures whole processes."""
+import re
+import shutil
 import subprocess
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +20,19 @@ class CommandFailed(Exception):
     pass
 
 
+def run_afresh(command: Sequence[Argument]) -> subprocess.CompletedProcess[str]:
+    """Removes the command's outputs first, since some file systems flush a file that replaces another."""
+    for flag, output in zip(command, command[1:]):
+        if flag == "-o":
+            Path(output).unlink(missing_ok=True)
+        elif flag == "--out-dir":
+            shutil.rmtree(output, ignore_errors=True)
+    result = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if result.returncode != 0:
+        raise CommandFailed(f"{' '.join(map(str, command))} failed:\n{result.stderr[:2000]}")
+    return result
+
+
 @dataclass
 class Runner:
     build: Path
@@ -30,10 +45,7 @@ class Runner:
     scratch: Path
 
     def measure_once(self, command: Sequence[Argument]) -> Cost:
-        measured = [self.build / "spvopt-measure", *command]
-        result = subprocess.run(measured, capture_output=True, text=True, errors="replace")
-        if result.returncode != 0:
-            raise CommandFailed(f"{' '.join(map(str, command))} failed:\n{result.stderr[:2000]}")
+        result = run_afresh([self.build / "spvopt-measure", *command])
         wall, cpu, peak_kib = map(float, result.stdout.split())
         return Cost(cpu if self.use_cpu_time else wall, peak_kib / 1024)
 
@@ -50,17 +62,25 @@ class Runner:
     def ours(self, *arguments: Argument) -> Cost:
         return self.measure(self.our_command(arguments))
 
-    def ours_in_turn(self, argument_lists: Iterable[Sequence[Argument]]) -> list[Cost]:
+    def measure_in_turn(self, commands: Sequence[Sequence[Argument]]) -> list[Cost]:
         """The fastest run of each. They take turns, so that a change in the machine's speed meets them all."""
-        commands = [self.our_command(arguments) for arguments in argument_lists]
         rounds = [[self.measure_once(command) for command in commands] for _ in range(self.runs)]
         return [min(costs) for costs in zip(*rounds)]
 
-    def theirs(self, *arguments: Argument) -> Cost:
-        return self.measure([self.spirv_opt, *self.their_flags, *self.validator_flags, *arguments])
+    def count_executed(self, command: Sequence[Argument]) -> int:
+        """The machine instructions that the process executes outside the kernel, which no other load changes."""
+        profile = self.scratch / "cachegrind.out"
+        run_afresh(["valgrind", "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={profile}", *command])
+        return int(re.findall(r"^summary: (\d+)", profile.read_text(), re.MULTILINE)[0])
 
-    def validator(self, module: Path) -> Cost:
-        return self.measure(["spirv-val", *self.validator_flags, module])
+    def their_command(self, arguments: Sequence[Argument]) -> list[Argument]:
+        return [self.spirv_opt, *self.their_flags, *self.validator_flags, *arguments]
+
+    def theirs(self, *arguments: Argument) -> Cost:
+        return self.measure(self.their_command(arguments))
+
+    def validator_command(self, module: Path) -> list[Argument]:
+        return ["spirv-val", *self.validator_flags, module]
 
 
 def print_table(title: str, rows: Table, text_columns: Container[int] = (0,)) -> None:
