@@ -106,12 +106,8 @@ bool Inliner::inlineInto(Function& caller) {
   facts_[&caller].isPrepared = false;
   if (graph_.bottomUp().size() == 1) return false;
   const bool tidied = tidyControlFlow(caller);
-  const auto flow = controlFlowOf(caller);
-  const BlockMap<std::uint32_t> depths = nestingDepths(caller, *flow);
   std::vector<Site> pending;
-  for (Block* block : flow->blocks())
-    pending.push_back({block, flow->loopOf(block) != nullptr || !module_.isStructured(),
-                       flow->isInContinueConstruct(block), depths[block]});
+  addSites(caller, {.isInLoop = !module_.isStructured()}, pending);
   Splicer splicer(caller);
   while (!pending.empty()) {
     const Site site = pending.back();
@@ -129,27 +125,26 @@ void Inliner::inlineCallsAt(const Site& site, Splicer& splicer, std::vector<Site
       continue;
     }
     Function& callee = *calleeOf(*at);
+    const bool isLastCall = --facts_[&callee].calls == 0 && !graph_.isRoot(&callee);
+    if (!isLastCall) countCopiedCalls(callee);
+    // The inlined code may have calls of its own, so the search goes on there.
+    const std::size_t firstInlined = pending.size();
+    if (!returnsFromEntry(callee)) addSites(callee, site, pending);
     Instruction* following = at->next();
-    splicer.splice(at, callee, site.isInLoop);
+    splicer.splice(at, callee, isLastCall ? Splicer::Body::Move : Splicer::Body::Copy, site.isInLoop);
+    for (Site& inner : std::span(pending).subspan(firstInlined)) inner.block = splicer.inlined(inner.block);
+    at = following->block() == site.block ? following->previous() : site.block->terminator();
+    if (isLastCall) callee.eraseWithBody();
     changed_ = true;
-    // Go on with the copy, which may have calls of its own.
-    if (following->block() == site.block) {
-      at = following->previous();
-    } else {
-      at = site.block->terminator();
-      const auto flow = controlFlowOf(callee);
-      const BlockMap<std::uint32_t> depths = nestingDepths(callee, *flow);
-      for (Block* block : flow->blocks()) {
-        pending.push_back({splicer.copyOf(block), site.isInLoop || flow->loopOf(block) != nullptr,
-                           site.isInContinueConstruct || flow->isInContinueConstruct(block),
-                           site.depth + depths[block]});
-      }
-    }
-    if (--facts_[&callee].calls == 0 && !graph_.isRoot(&callee)) {
-      callee.eraseWithBody();
-    } else {
-      countCopiedCalls(callee);
-    }
+  }
+}
+
+void Inliner::addSites(const Function& function, const Site& around, std::vector<Site>& sites) {
+  const auto flow = controlFlowOf(function);
+  const BlockMap<std::uint32_t> depths = nestingDepths(function, *flow);
+  for (Block* block : flow->blocks()) {
+    sites.push_back({block, around.isInLoop || flow->loopOf(block) != nullptr,
+                     around.isInContinueConstruct || flow->isInContinueConstruct(block), around.depth + depths[block]});
   }
 }
 

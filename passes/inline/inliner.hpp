@@ -52,6 +52,7 @@ class Inliner {
     std::uint32_t depth;  // The constructs around it.
   };
 
+  static void addSites(const Function& function, const Site& around, std::vector<Site>& sites);
   void inlineCallsAt(const Site& site, Splicer& splicer, std::vector<Site>& pending);
   bool shouldInline(const Instruction& call, Function& callee, const Site& site);
   bool paysInSize(const Instruction& call, const Facts& callee) const;

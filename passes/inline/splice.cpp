@@ -14,29 +14,29 @@ bool isFunctionDefinition(const Instruction& instruction) { return instruction.i
 
 }  // namespace
 
-void Splicer::splice(Instruction* call, const Function& callee, bool isInLoop) {
+void Splicer::splice(Instruction* call, Function& callee, Body body, bool isInLoop) {
   if (call->operandCount() != callee.parameters().size() + 1) call->fail("has the wrong number of arguments");
   cloner_.clear();
+  body_ = body;
   for (std::size_t i = 0; i < callee.parameters().size(); ++i) {
-    const Instruction* parameter = callee.parameters()[i];
+    Instruction* parameter = callee.parameters()[i];
     Instruction* argument = call->operand(i + 1);
     if (parameter->hasDecoration(Decoration::NonUniform) && argument->block()) {
       caller_.module().decorateOnce(argument, Decoration::NonUniform);
     }
-    cloner_.map(parameter, argument);
+    body == Body::Move ? parameter->replaceWith(argument) : cloner_.map(parameter, argument);
   }
   hoistVariables(call, callee, isInLoop);
-  const bool isOneBlock = callee.entry()->terminator()->is(Op::Return, Op::ReturnValue);
-  Instruction* result = isOneBlock ? spliceBlock(call, *callee.entry()) : spliceBlocks(call, callee);
+  Instruction* result = returnsFromEntry(callee) ? spliceBlock(call, *callee.entry()) : spliceBlocks(call, callee);
   if (call->type()->isVoid()) return call->erase();
   call->replaceWith(result ? result : undefValue(caller_.module(), call->type()));
 }
 
 void Splicer::hoistVariables(Instruction* call, const Function& callee, bool isInLoop) {
   Module& module = caller_.module();
-  for (const Instruction* original : callee.entry()->instructions()) {
+  for (Instruction* original : callee.entry()->instructions()) {
     if (!original->isVariable()) break;
-    Instruction* variable = cloner_.clone(original);
+    Instruction* variable = take(original);
     caller_.entry()->prepend(variable);
     if (!isInLoop) continue;
     // Each trip starts afresh. Saying so even without an initializer spares mem2reg a phi in the loop's header.
@@ -52,33 +52,33 @@ void Splicer::hoistVariables(Instruction* call, const Function& callee, bool isI
 
 Instruction* Splicer::spliceBlock(Instruction* call, const Block& body) {
   InlinedLocations locations(caller_.module(), call->location());
-  for (const Instruction* original : body.allInstructions()) {
+  for (Instruction* original : body.allInstructions()) {
     if (original->isVariable() || original->isTerminator() || isFunctionDefinition(*original)) continue;
-    Instruction* copy = cloner_.clone(original);
-    copy->setLocation(locations[original->location()]);
-    copy->moveBefore(call);
+    Instruction* inlined = take(original);
+    inlined->setLocation(locations[original->location()]);
+    inlined->moveBefore(call);
   }
   return body.terminator()->is(Op::ReturnValue) ? cloner_[body.terminator()->operand(0)] : nullptr;
 }
 
-Instruction* Splicer::spliceBlocks(Instruction* call, const Function& callee) {
+Instruction* Splicer::spliceBlocks(Instruction* call, Function& callee) {
   Module& module = caller_.module();
   Block* head = call->block();
   // The back edge of a one-block loop gets a block of its own, so that the callee joins the body.
   if (head->continueTarget() == head) splitter_.splitBefore(head->terminator());
   Block* tail = splitter_.splitBefore(call);
   const auto flow = controlFlowOf(callee);
-  cloner_.cloneBlocks(flow->layout());
-  head->terminator()->setOperand(0, cloner_[callee.entry()]);
+  body_ == Body::Move ? caller_.takeBlocksOf(callee) : cloner_.cloneBlocks(flow->layout());
+  head->terminator()->setOperand(0, cloner_[flow->layout().front()]);
 
   InlinedLocations locations(module, call->location());
   Instruction* result = nullptr;
   for (Block* original : flow->layout()) {
-    for (Instruction* copy : cloner_[original]->allInstructions()) {
-      copy->setLocation(locations[copy->location()]);
-      if (isFunctionDefinition(*copy)) copy->erase();
-      if (copy->is(Op::ReturnValue)) result = copy->operand(0);
-      if (copy->is(Op::Return, Op::ReturnValue)) module.rewrite(copy, Op::Branch, {tail});
+    for (Instruction* inlined : cloner_[original]->allInstructions()) {
+      inlined->setLocation(locations[inlined->location()]);
+      if (isFunctionDefinition(*inlined)) inlined->erase();
+      if (inlined->is(Op::ReturnValue)) result = inlined->operand(0);
+      if (inlined->is(Op::Return, Op::ReturnValue)) module.rewrite(inlined, Op::Branch, {tail});
     }
   }
   hasSplit_ = true;

@@ -40,8 +40,7 @@ static_assert(std::ranges::is_sorted(kComparisons, {}, &Row::op), "the opcode in
 
 }  // namespace
 
-std::optional<Comparison> Comparison::of(Op op) {
-  if (op < Op::IEqual || op > Op::FUnordGreaterThanEqual) return std::nullopt;
+Comparison Comparison::meaningOf(Op op) {
   return kComparisons[static_cast<int>(op) - static_cast<int>(Op::IEqual)].meaning;
 }
 

@@ -15,7 +15,9 @@ struct Comparison {
   Domain domain;
   unsigned outcomes;
 
-  static std::optional<Comparison> of(Op op);
+  static std::optional<Comparison> of(Op op) {
+    return op >= Op::IEqual && op <= Op::FUnordGreaterThanEqual ? std::optional(meaningOf(op)) : std::nullopt;
+  }
   /// Returns nullopt if no opcode tests for exactly these outcomes.
   std::optional<Op> op() const;
 
@@ -29,6 +31,9 @@ struct Comparison {
   bool holdsFor(Number a, Number b) const {
     return (outcomes & (a < b ? kLess : a == b ? kEqual : a > b ? kGreater : kUnordered)) != 0;
   }
+
+ private:
+  static Comparison meaningOf(Op op);
 };
 
 }  // namespace spvopt

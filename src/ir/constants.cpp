@@ -6,34 +6,10 @@
 
 namespace spvopt {
 
-std::optional<std::uint64_t> constantBits(const Instruction* value) {
-  switch (value->op()) {
-  case Op::ConstantTrue: return 1;
-  case Op::ConstantFalse: return 0;
-  case Op::ConstantNull: return value->type()->isScalar() ? std::optional<std::uint64_t>(0) : std::nullopt;
-  case Op::Constant: {
-    const std::uint32_t width = value->type()->width();
-    if (width > 64) return std::nullopt;
-    const std::uint64_t high = width > 32 ? value->literal(1) : 0;
-    return (high << 32 | value->literal(0)) & onesOf(width);
-  }
-  default: return std::nullopt;
-  }
-}
-
 std::optional<std::int64_t> constantSigned(const Instruction* value) {
   const std::optional<std::uint64_t> bits = value->type()->isInt() ? constantBits(value) : std::nullopt;
   if (!bits) return std::nullopt;
   return asSigned(*bits, value->type()->width());
-}
-
-std::optional<std::uint64_t> constantIndex(const Instruction* value) {
-  if (!value->is(Op::Constant, Op::ConstantNull) || !value->type()->isInt()) return std::nullopt;
-  const std::uint32_t width = value->type()->width();
-  // Nearly every index is one word, and each memory pass asks about each of them.
-  const std::optional<std::uint64_t> bits =
-      width == 32 && value->is(Op::Constant) ? value->literal(0) : constantBits(value);
-  return bits && *bits < signBitOf(width) ? bits : std::nullopt;
 }
 
 std::optional<bool> constantBool(const Instruction* value) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/bits.hpp"
 #include "ir/instruction.hpp"
 
 namespace spvopt {
@@ -16,11 +17,26 @@ inline bool isSpecConstant(const Instruction* value) {
 }
 
 /// Returns the bits of a constant scalar of up to 64 bits, zero-extended. A boolean is 0 or 1.
-std::optional<std::uint64_t> constantBits(const Instruction* value);
+inline std::optional<std::uint64_t> constantBits(const Instruction* value) {
+  if (value->is(Op::Constant)) {
+    const std::uint32_t width = value->type()->width();
+    if (width > 64) return std::nullopt;
+    const std::uint64_t high = width > 32 ? value->literal(1) : 0;
+    return (high << 32 | value->literal(0)) & onesOf(width);
+  }
+  if (value->is(Op::ConstantTrue)) return 1;
+  if (value->is(Op::ConstantFalse) || (value->is(Op::ConstantNull) && value->type()->isScalar())) return 0;
+  return std::nullopt;
+}
+
 /// Returns a constant integer, sign-extended whatever the signedness of its type.
 std::optional<std::int64_t> constantSigned(const Instruction* value);
 /// Returns a constant integer as an access chain reads it, which is as signed. Returns nullopt if it is negative.
-std::optional<std::uint64_t> constantIndex(const Instruction* value);
+inline std::optional<std::uint64_t> constantIndex(const Instruction* value) {
+  const std::optional<std::uint64_t> bits = constantBits(value);
+  return bits && value->type()->isInt() && *bits < signBitOf(value->type()->width()) ? bits : std::nullopt;
+}
+
 std::optional<bool> constantBool(const Instruction* value);
 
 // These return interned constants, and add them to the module if need be. The type must not be containsStorageOnly().

@@ -1,6 +1,7 @@
 #include "ir/function.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "ir/module.hpp"
 
@@ -24,6 +25,17 @@ Block* Function::addBlock(std::uint32_t inputId) {
 void Function::moveBlockToEnd(Block* block) {
   blocks_.remove(block);
   blocks_.insert(block, nullptr);
+}
+
+void Function::takeBlocksOf(Function& other) {
+  for (Block* block : ListRange<Block>(std::exchange(other.blocks_, {}).first())) {
+    block->function_ = this;
+    block->number_ = blockNumberBound_++;
+    blocks_.insert(block, nullptr);
+  }
+  instructionCount_ += std::exchange(other.instructionCount_, 0);
+  other.noteCfgChange();
+  noteCfgChange();
 }
 
 void Function::eraseBlock(Block* block, Block* replacement) {

@@ -37,6 +37,8 @@ class Function : public Instruction {
   /// Appends a new, empty block.
   Block* addBlock(std::uint32_t inputId = 0);
   void moveBlockToEnd(Block* block);
+  /// Appends all blocks of `other`, which is left without a body. They get new numbers.
+  void takeBlocksOf(Function& other);
   /// Erases the block and its instructions. If there is a `replacement`, all references to the block go to it.
   void eraseBlock(Block* block, Block* replacement = nullptr);
   /// Erases the function with its parameters and blocks.

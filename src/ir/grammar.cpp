@@ -9,9 +9,7 @@ namespace {
 
 #include "ir/grammar_tables.inc"
 
-constexpr std::uint16_t kNoRow = 0xFFFF;
-
-constexpr auto kRowOfOpcode = [] {
+constexpr auto kRows = [] {
   std::array<std::uint16_t, kInstructions[kCoreInstructionCount - 1].opcode + 1> rows{};
   rows.fill(kNoRow);
   for (std::uint16_t row = 0; row < kCoreInstructionCount; ++row) rows[kInstructions[row].opcode] = row;
@@ -29,10 +27,8 @@ const Row* findSorted(const Row* table, Rows rows, std::uint32_t Row::*key, std:
 
 }  // namespace
 
-const OpInfo* findOp(std::uint32_t opcode) {
-  if (opcode >= kRowOfOpcode.size() || kRowOfOpcode[opcode] == kNoRow) return nullptr;
-  return &kInstructions[kRowOfOpcode[opcode]];
-}
+constinit const std::span<const std::uint16_t> kRowOfOpcode = kRows;
+constinit const OpInfo* const kOps = kInstructions;
 
 const ExtendedSet* findExtendedSet(std::string_view name) {
   for (const ExtendedSet& set : kExtendedSets) {
@@ -54,11 +50,6 @@ std::span<const OperandSpec> operands(Rows rows) { return {kOperands + rows.firs
 std::string_view enumerationName(const OperandSpec& operand) { return &kText[kEnumerations[operand.enumeration].name]; }
 
 }  // namespace grammar
-
-OpClass opClass(Op op) {
-  const grammar::OpInfo* info = grammar::findOp(static_cast<std::uint32_t>(op));
-  return info ? info->opClass : OpClass::Other;
-}
 
 bool hasResult(Op op) {
   const grammar::OpInfo* info = grammar::findOp(static_cast<std::uint32_t>(op));

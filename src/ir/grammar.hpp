@@ -27,7 +27,6 @@ enum class OpClass : std::uint8_t {
   NonUniform
 };
 
-OpClass opClass(Op op);
 bool hasResult(Op op);
 /// The name includes its prefix, as in "OpLoad".
 std::string_view opName(Op op);
@@ -86,8 +85,15 @@ struct ExtendedSet {
   Rows instructions;
 };
 
+constexpr std::uint16_t kNoRow = 0xFFFF;
+/// These two serve findOp(), which is inline since the reader and the folder call it for each instruction.
+extern const std::span<const std::uint16_t> kRowOfOpcode;
+extern const OpInfo* const kOps;
+
 // Each of these returns null for what the grammar lacks.
-const OpInfo* findOp(std::uint32_t opcode);
+inline const OpInfo* findOp(std::uint32_t opcode) {
+  return opcode < kRowOfOpcode.size() && kRowOfOpcode[opcode] != kNoRow ? &kOps[kRowOfOpcode[opcode]] : nullptr;
+}
 const ExtendedSet* findExtendedSet(std::string_view name);
 const OpInfo* findExtendedOp(const ExtendedSet& set, std::uint32_t opcode);
 const Enumerant* findEnumerant(const OperandSpec& operand, std::uint32_t value);
@@ -96,4 +102,10 @@ std::span<const OperandSpec> operands(Rows rows);
 std::string_view enumerationName(const OperandSpec& operand);
 
 }  // namespace grammar
+
+inline OpClass opClass(Op op) {
+  const grammar::OpInfo* info = grammar::findOp(static_cast<std::uint32_t>(op));
+  return info ? info->opClass : OpClass::Other;
+}
+
 }  // namespace spvopt

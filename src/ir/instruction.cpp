@@ -18,12 +18,8 @@ Function* Instruction::asFunction() {
   return static_cast<Function*>(this);
 }
 
-void Instruction::setOperand(std::size_t i, Operand operand) {
-  if (i >= operandCount_) fail("has too few operands");
-  operands_[i] = operand;
-  if (isTerminator() && block_ && !operand.isLiteral() && operand.value()->is(Op::Label)) {
-    block_->function()->noteCfgChange();
-  }
+void Instruction::noteNewTarget(Operand operand) const {
+  if (block_ && !operand.isLiteral() && operand.value()->is(Op::Label)) block_->function()->noteCfgChange();
 }
 
 void Instruction::truncateOperands(std::size_t count) {

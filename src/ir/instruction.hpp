@@ -72,7 +72,7 @@ class Instruction {
   /// Whether this instruction stands outside all functions, or is a function.
   bool isGlobal() const { return has(kIsGlobal); }
   /// Whether this instruction belongs to a debug information set. Its operands are then weak uses.
-  bool isDebug() const { return extSet_ == ExtSet::ShaderDebugInfo || extSet_ == ExtSet::OpenClDebugInfo; }
+  bool isDebug() const { return has(kIsDebug); }
   bool isDebug(DebugOp op) const { return isDebug() && is(Op::ExtInst) && literal(1) == Literal(op).word; }
   /// The set of an extended instruction or of an import.
   ExtSet extSet() const { return extSet_; }
@@ -104,7 +104,11 @@ class Instruction {
   std::uint32_t optionalMask(std::size_t i) const { return i < operandCount_ ? literal(i) : 0; }
   Type* typeOperand(std::size_t i) const { return operand(i)->asType(); }
   Block* blockOperand(std::size_t i) const { return operand(i)->asBlock(); }
-  void setOperand(std::size_t i, Operand operand);
+  void setOperand(std::size_t i, Operand operand) {
+    if (i >= operandCount_) fail("has too few operands");
+    operands_[i] = operand;
+    if (isTerminator()) noteNewTarget(operand);
+  }
   /// Changes that may need to allocate are made by Module::rewrite() and Module::appendOperands().
   void truncateOperands(std::size_t count);
 
@@ -161,8 +165,9 @@ class Instruction {
     kIsErased = 16,
     kIsReplaced = 32,
     kIsMarkedVolatile = 64,
+    kIsDebug = 128,
   };
-  bool has(Flag flag) const { return (flags_ & flag) != 0; }
+  bool has(unsigned anyFlag) const { return (flags_ & anyFlag) != 0; }
   void set(Flag flag, bool on) { flags_ = on ? flags_ | flag : flags_ & ~flag; }
   Instruction& operator=(const Instruction&) = default;  // For Module::relocate().
   Instruction* followReplacements();
@@ -170,6 +175,7 @@ class Instruction {
     if (block_) leaveBlock();
   }
   void leaveBlock();
+  void noteNewTarget(Operand operand) const;
   static Instruction* skipDebug(Instruction* at, Instruction* Instruction::*step) {
     while (at && at->isDebug()) at = at->*step;
     return at;

@@ -44,7 +44,8 @@ class ListRange {
 
  private:
   void settle(Instruction* at) {
-    while (at && (at->isErased() || (Shown != Showing::All && at->isDebug()))) at = at->next_;
+    constexpr unsigned kHidden = Instruction::kIsErased | (Shown == Showing::All ? 0 : Instruction::kIsDebug);
+    while (at && at->has(kHidden)) at = at->next_;
     at_ = Shown == Showing::LeadingPhis && at && !at->is(Op::Phi) ? nullptr : at;
     following_ = at_ ? at_->next_ : nullptr;
   }

@@ -177,10 +177,11 @@ void Module::rewrite(Instruction* instruction, Op op, Operands operands) {
   for (const Operand& operand : operands) *next++ = operand;
   instruction->operandCount_ = static_cast<std::uint32_t>(operands.size());
   instruction->op_ = op;
-  instruction->extSet_ = ExtSet::None;
-  if (instruction->is(Op::ExtInst, Op::ExtInstWithForwardRefsKHR))
-    instruction->extSet_ = instruction->operand(0)->extSet_;
-  if (instruction->is(Op::ExtInstImport)) instruction->extSet_ = extSetNamed(decodeString(operands));
+  ExtSet set = ExtSet::None;
+  if (instruction->is(Op::ExtInst, Op::ExtInstWithForwardRefsKHR)) set = instruction->operand(0)->extSet_;
+  if (instruction->is(Op::ExtInstImport)) set = extSetNamed(decodeString(operands));
+  instruction->extSet_ = set;
+  instruction->set(Instruction::kIsDebug, set == ExtSet::ShaderDebugInfo || set == ExtSet::OpenClDebugInfo);
   if (instruction->isTerminator() && instruction->block_) instruction->block_->function()->noteCfgChange();
 }
 

@@ -94,9 +94,7 @@ Instruction* makeConstant(Module& module, Type* type, const Numbers& numbers) {
   return type->isMatrix() ? compositeConstant(module, type, columns) : columns[0].value();
 }
 
-std::optional<std::uint64_t> splatBits(Instruction* value) {
-  if (!isConstant(value)) return std::nullopt;
-  if (!value->type()->isVector()) return constantBits(value);
+std::optional<std::uint64_t> commonLaneBits(Instruction* value) {
   if (!isNumeric(value->type())) return std::nullopt;
   const std::optional<std::uint64_t> first = bitsOrZero(memberOrSelf(value, 0));
   for (std::uint32_t i = 1; i < value->type()->laneCount(); ++i) {

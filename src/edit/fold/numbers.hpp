@@ -3,6 +3,7 @@
 #include <array>
 
 #include "analysis/integer_range.hpp"
+#include "ir/constants.hpp"
 #include "ir/module.hpp"
 
 namespace spvopt::fold {
@@ -39,7 +40,13 @@ std::optional<Numbers> numbersOf(Instruction* value);
 /// `numbers` has the shape of `type`; bits beyond its width are dropped.
 Instruction* makeConstant(Module& module, Type* type, const Numbers& numbers);
 
+/// The part of splatBits() for constant vectors.
+std::optional<std::uint64_t> commonLaneBits(Instruction* value);
+
 /// The bits of a constant scalar, or of a constant vector whose lanes are all the same.
-std::optional<std::uint64_t> splatBits(Instruction* value);
+inline std::optional<std::uint64_t> splatBits(Instruction* value) {
+  if (!isConstant(value)) return std::nullopt;
+  return value->type()->isVector() ? commonLaneBits(value) : constantBits(value);
+}
 
 }  // namespace spvopt::fold
