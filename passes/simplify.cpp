@@ -84,7 +84,7 @@ class Simplifier {
       states_[block].isVisited = true;
       if (states_[block].runs || mayBeEnteredLater(*block)) visit(block);
     }
-    return foldBranches(function_) || changed_;
+    return (hasDecidedBranch_ && foldBranches(function_)) || changed_;
   }
 
  private:
@@ -118,6 +118,7 @@ class Simplifier {
     }
 
     const Block* onlyTarget = states_[block].onlyTarget = foldedTarget(*flow_, *block);
+    hasDecidedBranch_ |= onlyTarget && !block->terminator()->is(Op::Branch);
     for (Block* successor : block->successors()) {
       if (onlyTarget && successor != onlyTarget) continue;
       states_[successor].runs = true;
@@ -197,7 +198,7 @@ class Simplifier {
   // Other instructions.
 
   void simplifyInstruction(Instruction* instruction) {
-    if (storesNothing(*instruction)) {
+    if (instruction->is(Op::Store) && storesNothing(*instruction)) {
       changed_ = true;
       return instruction->erase();
     }
@@ -248,6 +249,7 @@ class Simplifier {
   ValueRanges ranges_;
   BlockMap<BlockState> states_;
   Block* block_ = nullptr;
+  bool hasDecidedBranch_ = false;
   bool changed_ = false;
 };
 

@@ -81,50 +81,54 @@ bool canValuesLeave(Blocks loop) {
   return true;
 }
 
-std::optional<CountedLoop> chooseLoop(const ControlFlow& flow, Block* header, const PassOptions& options) {
-  if (hasBit(header->control(), LoopControl::DontUnroll)) return std::nullopt;
-  const bool isHinted = hasBit(header->control(), LoopControl::Unroll) && !options.optimizeForSize;
-  const std::optional<CountedLoop> loop = asCountedLoop(flow, header);
-  if (!loop) return std::nullopt;
+bool isWanted(const CountedLoop& loop, const PassOptions& options) {
+  const Block* header = loop.header;
+  if (hasBit(header->control(), LoopControl::DontUnroll)) return false;
+  if (hasBit(header->control(), LoopControl::Unroll) && !options.optimizeForSize) return true;
   // Without a hint, a loop is unrolled only if that doubles no code but a test at its top.
-  const bool testsAtTop =
-      loop->test == header->terminator() && loop->test->operand(loop->staysIfTrue ? 1 : 2) != header;
-  if (!isHinted && loop->passes > (testsAtTop ? 1 : 0)) return std::nullopt;
-  return canAbsorbContinueConstruct(flow, header) ? loop : std::nullopt;
+  const bool testsAtTop = loop.test == header->terminator() && loop.test->operand(loop.staysIfTrue ? 1 : 2) != header;
+  return loop.passes <= (testsAtTop ? 1 : 0);
+}
+
+/// Inner loops come first.
+std::vector<CountedLoop> findCountedLoops(const ControlFlow& flow) {
+  std::vector<CountedLoop> loops;
+  for (auto at = flow.blocks().rbegin(); at != flow.blocks().rend(); ++at) {
+    if (!(*at)->isLoopHeader()) continue;
+    if (const std::optional<CountedLoop> loop = asCountedLoop(flow, *at)) loops.push_back(*loop);
+  }
+  return loops;
 }
 
 /// Folding may show a driver a bound that the source hid from it, and some then try to unroll billions of trips.
-bool dropHintsOfHugeLoops(const Function& function) {
-  const auto flow = controlFlowOf(function);
+bool dropHintsOfHugeLoops(std::span<const CountedLoop> loops) {
   bool changed = false;
-  for (Block* header : flow->blocks()) {
-    if (!header->isLoopHeader() || !hasBit(header->control(), LoopControl::Unroll)) continue;
-    const std::optional<CountedLoop> loop = asCountedLoop(*flow, header);
-    if (!loop || loop->passes <= kMaxLoopGrowth) continue;
-    header->setOperand(0, Literal(header->control() & ~Literal(LoopControl::Unroll).word));
+  for (const CountedLoop& loop : loops) {
+    const std::uint32_t control = loop.header->control();
+    if (loop.passes <= kMaxLoopGrowth || !hasBit(control, LoopControl::Unroll)) continue;
+    loop.header->setOperand(0, Literal(control & ~Literal(LoopControl::Unroll).word));
     changed = true;
   }
   return changed;
 }
 
-/// Inner loops come first. A loop around a chosen one is left to the next run of the pass.
-std::vector<CountedLoop> chooseLoops(const Function& function, const PassOptions& options) {
-  const auto flow = controlFlowOf(function);
-  std::vector<CountedLoop> loops;
+/// A loop around a chosen one is left to the next run of the pass.
+std::vector<CountedLoop> chooseLoops(const ControlFlow& flow, std::span<const CountedLoop> loops,
+                                     const PassOptions& options) {
+  std::vector<CountedLoop> chosen;
   std::uint64_t growth = 0;
-  for (auto at = flow->blocks().rbegin(); at != flow->blocks().rend(); ++at) {
-    Block* header = *at;
-    if (!header->isLoopHeader() || (!loops.empty() && flow->contains(header, loops.back().header))) continue;
-    const std::optional<CountedLoop> loop = chooseLoop(*flow, header, options);
-    if (!loop || loop->passes > kMaxLoopGrowth) continue;
-    const std::uint64_t added = loop->passes * instructionCount(flow->construct(header));
-    if (added > kMaxLoopGrowth || growth + added > kMaxFunctionGrowth || !canValuesLeave(flow->construct(header)))
+  for (const CountedLoop& loop : loops) {
+    if (!chosen.empty() && flow.contains(loop.header, chosen.back().header)) continue;
+    if (!isWanted(loop, options) || loop.passes > kMaxLoopGrowth || !canAbsorbContinueConstruct(flow, loop.header))
       continue;
-    if (isBetterLeftToDriver(*flow, *loop, added)) continue;
+    const std::uint64_t added = loop.passes * instructionCount(flow.construct(loop.header));
+    if (added > kMaxLoopGrowth || growth + added > kMaxFunctionGrowth || !canValuesLeave(flow.construct(loop.header)))
+      continue;
+    if (isBetterLeftToDriver(flow, loop, added)) continue;
     growth += added;
-    loops.push_back(*loop);
+    chosen.push_back(loop);
   }
-  return loops;
+  return chosen;
 }
 
 /// Like chooseLoops(), but takes the loops that keep an operand from being constant, whatever their hints say.
@@ -248,8 +252,10 @@ bool unroll(Function& function, std::span<const CountedLoop> loops) {
 
 bool unrollLoops(Function& function, PassContext& context) {
   if (!function.module().isStructured()) return false;
-  const bool droppedHint = dropHintsOfHugeLoops(function);
-  return unroll(function, chooseLoops(function, context.options)) || droppedHint;
+  const auto flow = controlFlowOf(function);
+  const std::vector<CountedLoop> loops = findCountedLoops(*flow);
+  const bool droppedHint = dropHintsOfHugeLoops(loops);
+  return unroll(function, chooseLoops(*flow, loops, context.options)) || droppedHint;
 }
 
 bool unrollForConstants(Function& function, PassContext& /*context*/) {

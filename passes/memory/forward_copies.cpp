@@ -150,7 +150,8 @@ class CopyForwarding {
 
 bool forwardCopies(Function& function, PassContext& context) {
   bool changed = false;
-  const std::vector<LocalAggregate> locals = gatherLocalAggregates(function, changed);
+  const std::vector<LocalAggregate> locals = gatherLocalAggregates(
+      function, [](const Type& /*any*/) { return true; }, changed);
   if (locals.empty()) return changed;
   CopyForwarding forwarding(function, context.options);
   std::vector<const LocalAggregate*> others;

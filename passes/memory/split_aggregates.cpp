@@ -30,9 +30,14 @@ bool accessesWhole(const LocalAggregate& local) {
   return std::ranges::any_of(local.loads, isWhole) || std::ranges::any_of(local.stores, isWhole);
 }
 
+/// Whether the members of `type` can be told apart, and may have dynamic indices of their own.
+bool mayIndexMembers(const Type& type) {
+  return type.isAggregate() && type.memberCount() > 0 && (type.isStruct() || !type.member()->isScalar());
+}
+
 bool isWorthSplitting(const LocalAggregate& local) {
   const Type& type = *local.type();
-  if (!type.isAggregate() || (local.initializer() && !isConstant(local.initializer()))) return false;
+  if (local.initializer() && !isConstant(local.initializer())) return false;
   if (accessesWhole(local) && type.memberCount() > (type.isStruct() ? kMaxStructMembers : kMaxArrayElements)) {
     return false;
   }
@@ -152,7 +157,7 @@ bool splitAggregates(Function& function, PassContext& /*context*/) {
   bool changed = false;
   for (int round = 0; round < kMaxRounds; ++round) {
     bool split = false;
-    for (const LocalAggregate& local : gatherLocalAggregates(function, changed)) {
+    for (const LocalAggregate& local : gatherLocalAggregates(function, mayIndexMembers, changed)) {
       if (!isWorthSplitting(local)) continue;
       Splitter(function, local).run();
       split = true;

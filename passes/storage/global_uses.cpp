@@ -52,16 +52,21 @@ void GlobalUses::scanFunction(Function& function) {
         if (user->type()->isAnyPointer()) pointerPhis.push_back(user);
         continue;
       }
-      for (std::uint32_t i = 0; i < user->operandCount(); ++i) noteUse(function, user, i);
+      noteUses(function, user);
     }
   }
-  for (Instruction* phi : pointerPhis) {
-    for (std::uint32_t i = 0; i < phi->operandCount(); i += 2) noteUse(function, phi, i);
+  for (Instruction* phi : pointerPhis) noteUses(function, phi);
+}
+
+void GlobalUses::noteUses(Function& function, Instruction* user) {
+  const Operands operands = user->operands();
+  for (const Operand& operand : operands) {
+    if (!operand.isLiteral() && pointers_.contains(operand.value()))
+      noteUse(function, user, &operand - operands.data());
   }
 }
 
 void GlobalUses::noteUse(Function& function, Instruction* user, std::uint32_t operand) {
-  if (user->operands()[operand].isLiteral() || !pointers_.contains(user->operand(operand))) return;
   const std::uint32_t index = pointers_.get(user->operand(operand));
   Variable& variable = variables_[index];
   if (variable.functions.empty() || variable.functions.back().function != &function) {

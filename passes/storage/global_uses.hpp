@@ -34,6 +34,7 @@ class GlobalUses {
 
  private:
   void scanFunction(Function& function);
+  void noteUses(Function& function, Instruction* user);
   void noteUse(Function& function, Instruction* user, std::uint32_t operand);
 
   std::vector<Variable> variables_;

@@ -22,6 +22,10 @@ Instruction* KnownPath::lookUp(const std::vector<Binding>& bindings, Instruction
 }
 
 Instruction* KnownPath::evaluate(Folder& folder, const Instruction& instruction) const {
+  // Anything else has been folded already, if it can be.
+  bool dependsOnPath = false;
+  for (Instruction* value : instruction.values()) dependsOnPath |= lookUp(constants_, value) != value;
+  if (!dependsOnPath) return nullptr;
   std::vector<Operand> operands;
   operands.reserve(instruction.operandCount());
   for (const Operand& operand : instruction.operands()) {

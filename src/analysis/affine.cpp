@@ -53,12 +53,7 @@ std::optional<IndexForm> AffineIndices::formOf(Instruction* value) {
 // Every operation that a form follows is exact in its low bits, so forms also tell integers of other widths apart.
 bool AffineIndices::differByConstant(Instruction* a, Instruction* b) {
   if (a == b || isConstant(a) || isConstant(b) || a->type()->width() != b->type()->width()) return false;
-  const auto cachedForm = [&](Instruction* value) -> const IndexForm& {
-    const std::uint64_t key = Symbol{Symbol::Value, 0, value}.key();
-    const auto known = forms_.find(key);
-    return known != forms_.end() ? known->second : forms_[key] = laneForm(value, 0, 0);
-  };
-  const std::int64_t distance = cachedForm(a).distanceTo(cachedForm(b)).value_or(0);
+  const std::int64_t distance = laneForm(a, 0, 0).distanceTo(laneForm(b, 0, 0)).value_or(0);
   return asSigned(distance, a->type()->width()) != 0;
 }
 
@@ -68,19 +63,21 @@ const Loop& AffineIndices::loop(Block* header) {
   return at->second;
 }
 
-IndexForm AffineIndices::laneForm(Instruction* value, std::uint32_t lane, int depth) {
+const IndexForm& AffineIndices::laneForm(Instruction* value, std::uint32_t lane, int depth) {
   value = value->resolved();
-  if (value->is(Op::Constant, Op::ConstantNull)) return IndexForm(constantBits(value).value_or(0));
   const Symbol self{Symbol::Value, lane, value};
   if (const auto known = forms_.find(self.key()); known != forms_.end()) return known->second;
-  if (depth == kMaxDepth) return IndexForm(self);
-  std::optional<IndexForm> form = arithmeticForm(value, lane, depth + 1);
+  std::optional<IndexForm> form;
+  if (value->is(Op::Constant, Op::ConstantNull)) form = IndexForm(constantBits(value).value_or(0));
+  if (!form && depth == kMaxDepth) return cutOff_.emplace_back(self);
+  if (!form) form = arithmeticForm(value, lane, depth + 1);
   if (!form) form = movedForm(value, lane, depth + 1);
-  return forms_[self.key()] = form && form->terms().size() <= kMaxTerms ? *form : IndexForm(self);
+  if (!form || form->terms().size() > kMaxTerms) form = IndexForm(self);
+  return forms_.try_emplace(self.key(), std::move(*form)).first->second;
 }
 
 std::optional<IndexForm> AffineIndices::arithmeticForm(Instruction* value, std::uint32_t lane, int depth) {
-  const auto operand = [&](std::size_t i) { return laneForm(value->operand(i), lane, depth); };
+  const auto operand = [&](std::size_t i) -> const IndexForm& { return laneForm(value->operand(i), lane, depth); };
   switch (value->op()) {
   case Op::IAdd: return operand(0) + operand(1);
   case Op::ISub: return operand(0) - operand(1);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <unordered_map>
 
 #include "analysis/index_form.hpp"
@@ -30,7 +31,7 @@ class AffineIndices {
   const std::optional<WorkgroupSize>& size() const { return size_; }
 
  private:
-  IndexForm laneForm(Instruction* value, std::uint32_t lane, int depth);
+  const IndexForm& laneForm(Instruction* value, std::uint32_t lane, int depth);
   std::optional<IndexForm> arithmeticForm(Instruction* value, std::uint32_t lane, int depth);
   std::optional<IndexForm> movedForm(Instruction* value, std::uint32_t lane, int depth);
   std::optional<IndexForm> counterForm(Instruction* phi, int depth);
@@ -40,6 +41,8 @@ class AffineIndices {
   std::shared_ptr<const ControlFlow> flow_;
   std::optional<WorkgroupSize> size_;
   std::unordered_map<std::uint64_t, IndexForm> forms_;
+  /// The plain symbols of values at which a search ran too deep. A search that starts nearer may find more.
+  std::list<IndexForm> cutOff_;
   std::unordered_map<const Block*, Loop> loops_;
 };
 

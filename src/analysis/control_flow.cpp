@@ -90,7 +90,9 @@ class ControlFlow::Solver {
       stack_.back() += kFinishes;
       const Node& node = nodes_[step];
       if (!node.isReachable) continue;
-      for (const Number target : targetsOf(node)) stack_.push_back(target);
+      for (const Number target : targetsOf(node)) {
+        if (positions[target] != kSeen) stack_.push_back(target);
+      }
       for (const Number named : {node.continueTarget, node.merge}) {
         if (named != kNowhere && (structured || !nodes_[named].isReachable)) stack_.push_back(named);
       }

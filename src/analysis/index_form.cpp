@@ -59,6 +59,7 @@ std::optional<std::int64_t> IndexForm::distanceTo(const IndexForm& other) const 
 
 std::vector<Symbol> IndexForm::symbols() const {
   std::vector<Symbol> found;
+  found.reserve(terms_.size());
   for (const Term& term : terms_) {
     for (const Symbol& symbol : term.monomial.factors()) {
       if (std::find(found.begin(), found.end(), symbol) == found.end()) found.push_back(symbol);
@@ -84,7 +85,9 @@ IndexForm IndexForm::without(Symbol symbol) const {
 }
 
 IndexForm IndexForm::operator+(const IndexForm& other) const {
-  IndexForm sum = *this;
+  IndexForm sum;
+  sum.terms_.reserve(terms_.size() + other.terms_.size());
+  sum.terms_ = terms_;
   for (const Term& term : other.terms_) sum.add(term);
   return sum;
 }

@@ -1,5 +1,7 @@
 #include "edit/branch_folding.hpp"
 
+#include <algorithm>
+
 #include "edit/cfg_edit.hpp"
 #include "ir/constants.hpp"
 
@@ -68,6 +70,14 @@ bool isTrivialSelection(const Block& block) {
   return block.isSelectionHeader() && (block.terminator()->is(Op::Branch) || isBreakScope(block));
 }
 
+/// Whether only the ends of its arms lead to the merge block, so that no branch needs the selection once it is folded.
+bool hasNoBreaks(const ControlFlow& flow, const Block* header) {
+  return std::ranges::all_of(flow.predecessors(header->merge()), [&](const Block* exit) {
+    return exit == header ||
+           (flow.enclosingHeader(exit) == header && !exit->merge() && exit->terminator()->is(Op::Branch));
+  });
+}
+
 bool foldTerminators(Function& function) {
   const auto flow = controlFlowOf(function);
   bool changed = false;
@@ -80,6 +90,8 @@ bool foldTerminators(Function& function) {
       function.module().rewrite(branch, Op::Switch, {u32Constant(function.module(), 0), target});
     } else {
       function.module().rewrite(branch, Op::Branch, {target});
+      // Most selections can go at once, which spares foldBranches() a new snapshot of the control flow.
+      if (block->isSelectionHeader() && hasNoBreaks(*flow, block)) block->clearMerge();
     }
     changed = true;
   }

@@ -17,10 +17,10 @@ bool isCandidate(const Instruction& variable) {
 
 class Gatherer {
  public:
-  explicit Gatherer(const Function& function) : function_(function), owners_(function.module()) {
+  Gatherer(const Function& function, bool (*isWanted)(const Type&)) : function_(function), owners_(function.module()) {
     for (Instruction* variable : function.entry()->instructions()) {
       if (!variable->isVariable()) break;
-      if (!isCandidate(*variable)) continue;
+      if (!isCandidate(*variable) || !isWanted(*variable->type()->pointee())) continue;
       owners_[variable] = locals_.size();
       locals_.push_back({variable, {}, {}, {}, {}});
     }
@@ -95,8 +95,8 @@ class Gatherer {
 
 }  // namespace
 
-std::vector<LocalAggregate> gatherLocalAggregates(Function& function, bool& changed) {
-  return Gatherer(function).run(changed);
+std::vector<LocalAggregate> gatherLocalAggregates(Function& function, bool (*isWanted)(const Type&), bool& changed) {
+  return Gatherer(function, isWanted).run(changed);
 }
 
 }  // namespace spvopt

@@ -17,8 +17,8 @@ struct LocalAggregate {
   Instruction* initializer() const { return initializerOf(*variable); }
 };
 
-/// Returns the local aggregates of `function`, without a scan if it has no such variable. It first splits each
-/// OpCopyMemory from or to one of them into a load and a store, and then sets `changed`.
-std::vector<LocalAggregate> gatherLocalAggregates(Function& function, bool& changed);
+/// Returns the local aggregates of `function` whose types are wanted, without a scan if it has no such variable. It
+/// first splits each OpCopyMemory from or to one of them into a load and a store, and then sets `changed`.
+std::vector<LocalAggregate> gatherLocalAggregates(Function& function, bool (*isWanted)(const Type&), bool& changed);
 
 }  // namespace spvopt

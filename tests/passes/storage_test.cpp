@@ -100,7 +100,7 @@ TEST_CASE("no copy touches what the loop would not have touched", "[storage]") {
            {"dst[i] = 1; LOOP { if (far >= dst.length()) return; dst[far] += j; }", "copied in before it"},
            {"dst[i] = 1; LOOP { if (zero == 0) return; if (src[far] == j) break; dst[far] += j; }",
             "copied in before it"},
-           {"dst[i] = 1; LOOP { if (float(j) < 0.5) break; if (src[far] == j) break; dst[far] += j; }",
+           {"dst[i] = 1; LOOP { if (float(j + zero) < 0.5) break; if (src[far] == j) break; dst[far] += j; }",
             "when first read"},
            {"LOOP { if (j == zero) { dst[i] = 7; return; } dst[i] += j; }", "is kept in a local", 0, 1},
            {"LOOP { if (j == zero) dst[i] = 7; if (zero == 0) break; dst[i] += j; }", "is kept in a local", 0, 1},

@@ -201,15 +201,17 @@ class InPlaceRound {
   std::size_t budget_ = 0;
 };
 
+bool isPlainAggregate(const Type& type) { return type.isAggregate() && type.isPlainData(); }
+
 /// A cheap test that most locals fail: a copy loads all of it, at once or in one block.
 bool mayBeCopied(const LocalAggregate& local) {
-  if (local.loads.empty() || local.stores.empty() || !local.type()->isAggregate()) return false;
+  if (local.loads.empty() || local.stores.empty()) return false;
   std::uint64_t scalars = 0;
   for (const Instruction* load : local.loads) {
     if (load->type() == local.type() || load->block() == local.loads.back()->block())
       scalars += load->type()->scalarCount();
   }
-  return scalars >= local.type()->scalarCount() && local.type()->isPlainData();
+  return scalars >= local.type()->scalarCount();
 }
 
 }  // namespace
@@ -217,7 +219,7 @@ bool mayBeCopied(const LocalAggregate& local) {
 bool buildInPlace(Function& function, PassContext& context) {
   bool changed = false;
   for (int round = 0; round < kMaxRounds && function.module().isStructured(); ++round) {
-    std::vector<LocalAggregate> locals = gatherLocalAggregates(function, changed);
+    std::vector<LocalAggregate> locals = gatherLocalAggregates(function, isPlainAggregate, changed);
     std::erase_if(locals, [&](const LocalAggregate& local) { return !mayBeCopied(local); });
     if (locals.empty() || !InPlaceRound(function, context).run(locals)) break;
     removeDeadInstructions(function);

@@ -1,5 +1,9 @@
 #include "passes/storage/loops/address.hpp"
 
+#include <algorithm>
+
+#include "ir/constants.hpp"
+
 namespace spvopt {
 namespace {
 
@@ -12,14 +16,17 @@ bool isInvariant(const LoopScope& scope, Symbol symbol) {
   return symbol.kind != Symbol::Value || isInvariant(scope, symbol.value);
 }
 
+/// What follows the loop's own counter is touched once, and so gains nothing.
+bool countsInnerLoop(const LoopScope& scope, Symbol symbol) {
+  return symbol.kind == Symbol::Iteration && symbol.value != scope.edges.header &&
+         countingTest(scope.indices.loop(symbol.value->asBlock()));
+}
+
 std::optional<ScopedIndex> splitInLoop(const LoopScope& scope, ValueRanges& ranges, const IndexForm& form,
                                        const Block* block) {
   const auto maximumOf = [&](Symbol symbol) -> std::optional<std::uint32_t> {
-    // What follows the loop's own counter is touched once, and so gains nothing.
     const bool isUsable =
-        symbol.kind == Symbol::Iteration
-            ? symbol.value != scope.edges.header && countingTest(scope.indices.loop(symbol.value->asBlock()))
-            : symbol.value->type()->isInt();
+        symbol.kind == Symbol::Iteration ? countsInnerLoop(scope, symbol) : symbol.value->type()->isInt();
     if (!isUsable || !form.factorOf(symbol).asConstant()) return std::nullopt;
     const std::optional<std::uint32_t> maximum = ranges.maximumIn(block, symbol);
     return maximum < AccessRegion::kMaxExtent ? maximum : std::nullopt;
@@ -31,6 +38,18 @@ std::optional<ScopedIndex> splitInLoop(const LoopScope& scope, ValueRanges& rang
 bool picksDescriptor(const PointerPath& path) { return !path.indices().empty() && isDescriptorArray(*path.root()); }
 
 }  // namespace
+
+bool movesOnlyWithCountedLoops(const LoopScope& scope, const PointerPath& path) {
+  std::vector<Symbol> symbols;
+  for (Instruction* index : path.indices()) {
+    const std::optional<IndexForm> form = isConstant(index) ? std::nullopt : scope.indices.formOf(index);
+    if (form) std::ranges::copy(form->symbols(), std::back_inserter(symbols));
+  }
+  // Counters are the cheaper to judge.
+  std::ranges::partition(symbols, [](Symbol symbol) { return symbol.kind == Symbol::Iteration; });
+  return std::ranges::all_of(
+      symbols, [&](Symbol symbol) { return countsInnerLoop(scope, symbol) || isInvariant(scope, symbol); });
+}
 
 Instruction* RowPitch::valueAs(Builder& builder, Instruction* copy, Type* type) const {
   Instruction* scalar = copy->type()->isVector() ? builder.extract(copy, symbol.lane) : copy;

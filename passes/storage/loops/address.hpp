@@ -7,6 +7,9 @@
 
 namespace spvopt {
 
+/// Whether each index is invariant in the loop, but for the counters of inner loops with constant trip counts.
+bool movesOnlyWithCountedLoops(const LoopScope& scope, const PointerPath& path);
+
 /// A run-time distance between the rows of a block, at one index of the paths into `root`.
 struct RowPitch {
   const Instruction* root;

@@ -141,6 +141,16 @@ class LoopPromotion {
     return heights;
   }
 
+  /// Most loops have no access that could stay in registers. Only remarks and callbacks need a closer look at those.
+  bool isWorthPlanning(const LoopScope& scope) const {
+    if (context_.options.wantRemarks || engine_.hasChoice()) return true;
+    return std::ranges::any_of(scope.events, [&](const MemoryEvent& event) {
+      if (event.isClaimed || !event.instruction->is(Op::Load, Op::Store)) return false;
+      const PointerPath path(event.instruction->operand(0));
+      return isPromotable(path, engine_) && movesOnlyWithCountedLoops(scope, path);
+    });
+  }
+
   void planLoops() {
     ValueRanges ranges(function_, indices_);
     const BlockMap<std::uint32_t> heights = nestHeights();
@@ -150,6 +160,7 @@ class LoopPromotion {
       if (events.empty() || !indices_.loop(header).latch) continue;
       if (!context_.options.wantRemarks && std::ranges::any_of(events, &MemoryEvent::blocker)) continue;
       LoopScope scope(*flow_, indices_, aliasing_, header, events);
+      if (!isWorthPlanning(scope)) continue;
       std::optional<PitchTest> test = choosePitchTest(scope, ranges);
       const std::optional<RowPitch> pitch = test ? std::optional(test->block.pitch) : std::nullopt;
       std::vector<PromotionPlan> regions = chooseRegions(scope, ranges, pitch, engine_, context_.options, refusals_);
