@@ -43,7 +43,8 @@ class Inspector final : public SequenceObserver {
     if (settings_.validateAfterAll) {
       // Passes may yet make an invalid input valid, as mem2reg does with locals that hold pointers.
       const std::optional<std::string> fault = findFault(previous_, rules_);
-      if (fault && wasValid_) {
+      const Pass* row = findPass(pass);
+      if (fault && wasValid_ && !(row && row->then == Then::Legalize)) {
         checkSpecialization(input_, settings_, rules_);
         throw Error("internal error: the module is invalid after " + pass + ": " + *fault);
       }

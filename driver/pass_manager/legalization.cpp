@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "analysis/legalization.hpp"
+#include "driver/pass_manager/clean_up.hpp"
 #include "driver/pass_manager/pass_manager.hpp"
-#include "driver/pass_manager/pipeline.hpp"
 #include "passes/hlsl/diagnosis.hpp"
 #include "passes/inline/inliner.hpp"
 #include "passes/passes.hpp"

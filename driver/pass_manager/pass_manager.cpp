@@ -8,6 +8,7 @@
 #include "ir/module.hpp"
 #include "passes/inline/inliner.hpp"
 #include "passes/passes.hpp"
+#include "driver/pass_manager/legalization.hpp"
 
 namespace spvopt {
 
@@ -68,6 +69,7 @@ void PassManager::run(const Pass& pass, std::string_view argument, Module& modul
     std::get<Pipeline>(pass.function)(*this, module);
   }
 
+  if (pass.then == Then::Legalize) finishLegalization(*this, module);
   if (pass.then != Then::Nothing) {
     if (pass.function != PassFunction(eliminateDeadCode)) runOnEachFunction(eliminateDeadCode, module);
     run(removeDeadGlobals, module);

@@ -62,7 +62,7 @@ constexpr Pass kPasses[] = {
      Then::RemoveDeadCode},
     {"--trace-interpolants", "Interpolate inputs in place of their copies", traceInterpolants, Then::RemoveDeadCode},
     {"--number-handles", "Hold numbers in place of resources in variables, phis and calls", numberHandles,
-     Then::RemoveDeadCode},
+     Then::Legalize},
     {"--flatten-descriptors", "Flatten arrays of arrays, and structs, of descriptors", flattenDescriptors},
     {"--branch-on-choices", "Turn selects of resources and offsets into branches around their uses", branchOnChoices,
      Then::RemoveDeadCode},

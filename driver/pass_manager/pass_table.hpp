@@ -23,6 +23,8 @@ using PassFunction = std::variant<FunctionPass, ModulePass, ModulePassWithArgume
 enum class Then {
   Nothing,
   RemoveDeadCode,
+  /// The pass may leave illegal forms for the other passes of legalization, so those run too.
+  Legalize,
 };
 
 /// Whether a pass is sure to find nothing when it runs again on its own output.

@@ -1,97 +1,27 @@
 #include "driver/pass_manager/pipeline.hpp"
 
-#include <algorithm>
-
+#include "driver/pass_manager/clean_up.hpp"
 #include "driver/pass_manager/legalization.hpp"
 #include "driver/pass_manager/pass_manager.hpp"
-#include "edit/defragment.hpp"
 #include "passes/inline/inliner.hpp"
 #include "passes/passes.hpp"
 
 namespace spvopt {
 namespace {
 
-/// Each round is linear, and real shaders settle in three or four. The limit keeps the rest linear too.
-constexpr int kMaxRounds = 12;
-
-/// Runs passes on one function, and skips those that have nothing new to look at.
-class FunctionPasses {
- public:
-  FunctionPasses(PassManager& passes, Function& function) : passes_(passes), function_(function) {}
-
-  bool run(FunctionPass pass) {
-    if (std::find(settled_.begin(), settled_.end(), pass) != settled_.end()) return false;
-    const bool changed = passes_.run(pass, function_);
-    if (changed) settled_.clear();
-    if (!changed || isIdempotent(pass)) settled_.push_back(pass);
-    return changed;
-  }
-
- private:
-  PassManager& passes_;
-  Function& function_;
-  InplaceVector<FunctionPass, 32> settled_;  // Those that would find nothing in the function as it is.
-};
-
-/// The passes that do most of the work, and leave the plain code that the others look for.
-void normalize(FunctionPasses& passes, Function& function) {
-  const bool hadLocals = passes.run(mem2reg);
-  defragment(function);
-  // A front end that keeps its values in memory also loads them again and again. Merging those now spares a round.
-  if (hadLocals) passes.run(eliminateRedundantLoads);
-  passes.run(simplify);
-  if (passes.run(splitPhis)) passes.run(simplify);
-  passes.run(eliminateDeadCode);
-  passes.run(simplifyCfg);
-}
-
-bool optimizeMemory(FunctionPasses& passes) {
-  bool changed = passes.run(forwardCopies);
-  changed |= passes.run(splitAggregates);
-  changed |= passes.run(eliminateRedundantLoads);
-  changed |= passes.run(eliminateDeadStores);
-  return changed;
-}
-
-/// A select hides the constants that threading needs, so branches are flattened only once no edge can be threaded.
-bool reshapeControlFlow(FunctionPasses& passes) {
-  bool changed = passes.run(propagateConstants);
-  changed |= passes.run(unrollLoops);
-  return changed || passes.run(threadBranches) || passes.run(convertIfs);
-}
-
-/// These judge by what is used, so they wait until all else is gone.
-bool trim(FunctionPasses& passes) {
-  bool changed = passes.run(promoteOutputs);
-  changed |= passes.run(removeDeadLanes);
-  changed |= passes.run(narrowLoads);
-  changed |= passes.run(shareLoads);
-  changed |= passes.run(combineStores);
-  return changed;
-}
-
-void cleanUp(PassManager& manager, Function& function) {
-  FunctionPasses passes(manager, function);
-  for (int round = 1;; ++round) {
-    const std::uint64_t cfgVersion = function.cfgVersion();
-    normalize(passes, function);
-    if (round == kMaxRounds) return;
-    bool changed = optimizeMemory(passes);
-    if (!function.hasOneBlock()) changed |= reshapeControlFlow(passes);
-    if (!changed && cfgVersion == function.cfgVersion() && !trim(passes)) return;
-  }
-}
-
 /// Vectors hide their lanes from the analyses of indices and loops, so these come last.
 void packLanes(PassManager& passes, Module& module) {
   for (Function* function : module.functions()) {
     if (!function->hasBody()) continue;
-    for (const FunctionPass pass : {vectorizeScalars, gatherLanes, narrowVectors, reassociate}) {
+    bool changed = false;
+    for (const FunctionPass pass : {vectorizeScalars, gatherLanes, narrowVectors}) {
       if (!passes.run(pass, *function)) continue;
       // Most of what they leave is dead, and removing an instruction costs less than folding it.
       passes.run(eliminateDeadCode, *function);
-      if (passes.run(simplify, *function)) passes.run(eliminateDeadCode, *function);
+      changed = true;
     }
+    if (changed && passes.run(simplify, *function)) passes.run(eliminateDeadCode, *function);
+    if (passes.run(reassociate, *function)) passes.run(eliminateDeadCode, *function);
   }
 }
 
@@ -117,8 +47,11 @@ void versionEntryPoints(PassManager& passes, Module& module) {
 void inlineAndCleanUp(PassManager& passes, Module& module) {
   for (Inliner inliner(module, passes.context()); Function* function = inliner.next();) {
     passes.run(inliner, *function);
-    cleanUp(passes, *function);
+    if (function->entryPoints().empty()) cleanUpCallee(passes, *function);
   }
+  // Most Private variables are now used by one function, and as its locals they join the first round.
+  passes.run(narrowVariables, module);
+  cleanUpAll(passes, module);
 }
 
 /// Leaves inlined, clean and legal code, which is what all later passes look for.
@@ -133,7 +66,7 @@ void inlineAndLegalize(PassManager& passes, Module& module) {
 
 /// An output that is read back only for the sake of another can go in the round after that one.
 void trimOutputs(PassManager& passes, Module& module) {
-  for (int round = 0; round < kMaxRounds && passes.run(removeUnreadOutputs, module); ++round) {
+  for (int round = 0; round < kMaxCleanUpRounds && passes.run(removeUnreadOutputs, module); ++round) {
     cleanUpAll(passes, module);
   }
 }
@@ -152,12 +85,6 @@ void optimize(PassManager& passes, Module& module) {
 }
 
 }  // namespace
-
-void cleanUpAll(PassManager& passes, Module& module) {
-  for (Function* function : module.functions()) {
-    if (function->hasBody()) cleanUp(passes, *function);
-  }
-}
 
 void legalizeHlsl(PassManager& passes, Module& module) {
   passes.context().options.optimizeForSize = false;

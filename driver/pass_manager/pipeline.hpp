@@ -5,9 +5,6 @@ namespace spvopt {
 class Module;
 class PassManager;
 
-/// Repeats the usual passes on each function until they find nothing.
-void cleanUpAll(PassManager& passes, Module& module);
-
 /// --legalize-hlsl
 void legalizeHlsl(PassManager& passes, Module& module);
 
