@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "driver/pass_manager/legalization.hpp"
 #include "driver/pass_manager/verifier.hpp"
 #include "edit/pass_hooks.hpp"
 #include "ir/module.hpp"
 #include "passes/inline/inliner.hpp"
 #include "passes/passes.hpp"
-#include "driver/pass_manager/legalization.hpp"
 
 namespace spvopt {
 
