@@ -90,6 +90,23 @@ bool dropMergeOfExit(const ControlFlow& flow, Block* header) {
   return true;
 }
 
+/// Turns `if (c) { ...; continue; } break;` into `if (!c) break; ...`, which can then join the loop's header.
+bool breakAtHeader(const ControlFlow& flow, Block* header) {
+  const Block* loop = flow.enclosingHeader(header);
+  Block* merge = header->merge();
+  if (!loop || !loop->isLoopHeader() || header->control() != 0 || merge->merge()) return false;
+  if (!merge->front()->is(Op::Branch) || merge->front()->operand(0) != loop->merge()) return false;
+  const Blocks sources = flow.predecessors(merge);
+  if (sources.size() != 1 || sources[0] != header) return false;
+  for (const Block* target : header->successors()) {
+    if (target == loop->merge()) return false;
+  }
+  header->clearMerge();
+  retargetEdges(header, merge, loop->merge());
+  header->function()->eraseBlock(merge, header);
+  return true;
+}
+
 /// If neither arm reaches the merge block, one of the arms can become the merge block.
 bool replaceUnreachableMerge(const ControlFlow& flow, Block* header) {
   if (flow.isReachable(header->merge())) return false;
@@ -110,13 +127,13 @@ bool trimSelections(Function& function) {
   const auto flow = controlFlowOf(function);
   bool changed = false;
   for (Block* block : flow->blocks()) {
-    if (!block->isSelectionHeader()) continue;
+    if (block->isErased() || !block->isSelectionHeader()) continue;
     Instruction* branch = block->terminator();
     if (branch->is(Op::Switch)) {
       // The order of the cases defines fall-through, so only cases that lead to the merge block may be dropped.
       if (branch->operand(1) == block->merge()) changed |= dropDefaultCases(branch);
     } else if (branch->is(Op::BranchConditional)) {
-      changed |= dropMergeOfExit(*flow, block) || replaceUnreachableMerge(*flow, block);
+      changed |= dropMergeOfExit(*flow, block) || breakAtHeader(*flow, block) || replaceUnreachableMerge(*flow, block);
     }
   }
   if (changed) tidyControlFlow(function);

@@ -21,12 +21,19 @@ bool simplifyCfg(Function& function, PassContext& /*context*/) {
   changed |= mergeBlocks(function);
   if (!function.module().isStructured()) return foldBranches(function) || changed;
 
-  bool reshaped = removeOneTripLoops(function);
-  reshaped |= bypassEmptyBlocks(function);
-  reshaped |= foldBranches(function);
-  reshaped |= trimSelections(function);
-  if (reshaped) mergeBlocks(function);
-  return changed || reshaped;
+  // A selection that loses its merge instruction can leave more blocks to merge, and then more selections to trim.
+  constexpr int kMaxRounds = 4;
+  for (int round = 0; round < kMaxRounds; ++round) {
+    bool reshaped = removeOneTripLoops(function);
+    reshaped |= bypassEmptyBlocks(function);
+    reshaped |= foldBranches(function);
+    const bool trimmed = trimSelections(function);
+    if (!reshaped && !trimmed) break;
+    mergeBlocks(function);
+    changed = true;
+    if (!trimmed) break;
+  }
+  return changed;
 }
 
 }  // namespace spvopt
