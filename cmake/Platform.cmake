@@ -6,8 +6,8 @@ else()
   set(SPVOPT_PLATFORM posix)
 endif()
 
-# The plugin is found through the run path, in which SPVOPT_ORIGIN stands for the folder of the file that has it.
-list(APPEND CMAKE_BUILD_RPATH ${PROJECT_BINARY_DIR})
+# An installed plugin is found through the run path, in which SPVOPT_ORIGIN stands for the folder of the file that has
+# it. The build's own folder is not on that path, since each entry costs every start some twenty system calls.
 if(APPLE)
   set(SPVOPT_ORIGIN @loader_path)
 else()

@@ -6,7 +6,8 @@
 namespace spvopt::platform {
 
 /// Loads a library for the rest of the process, and returns one of its symbols. A bare file name is looked for on this
-/// module's run path, or on Windows in its folder. Throws std::runtime_error with the loader's reason.
+/// module's run path, if the system has those, and then in its folder. Throws std::runtime_error with the loader's
+/// reason.
 void* loadSymbol(const std::string& library, const char* symbol);
 
 }  // namespace spvopt::platform
