@@ -16,10 +16,11 @@ class CleanUp {
   CleanUp(PassManager& passes, Function& function) : passes_(passes), function_(function) {}
 
   void runFully() {
-    normalize();
+    promoteLocals();
+    fold();
     while (startRound()) {
       if (restructure()) {
-        normalize();
+        fold();
       } else if (!polish() || settle()) {
         return;
       }
@@ -27,26 +28,33 @@ class CleanUp {
   }
 
   void runLightly() {
-    normalize();
-    while (startRound() && runOnBranches(unrollLoops)) normalize();
+    promoteLocals();
+    fold();
+    while (startRound() && runOnBranches(unrollLoops)) {
+      fold();
+      if (run(mem2reg)) fold();
+    }
     flatten();
   }
 
  private:
-  /// The passes that do most of the work, and leave the plain code that the others look for. Returns whether a local
-  /// became a value or a branch was folded, which is what gives restructure() new work.
-  bool normalize() {
+  /// A front end that keeps its values in memory also loads them again and again. Merging those now spares a round.
+  void promoteLocals() {
     const bool hadLocals = run(mem2reg);
     defragment(function_);
-    // A front end that keeps its values in memory also loads them again and again. Merging those now spares a round.
     if (hadLocals) runEach({eliminateRedundantLoads, shareLoads});
+  }
+
+  /// Leaves the plain code that the other passes look for. Returns whether it has folded a branch.
+  bool fold() {
+    defragment(function_);
     const std::uint64_t cfgVersion = function_.cfgVersion();
     run(simplify);
     if (run(splitPhis)) run(simplify);
     const bool foldedBranch = cfgVersion != function_.cfgVersion();
     run(eliminateDeadCode);
     run(simplifyCfg);
-    return hadLocals || foldedBranch;
+    return foldedBranch;
   }
 
   /// Each of these leaves much to fold, so the next one waits until that is done.
@@ -58,7 +66,7 @@ class CleanUp {
     return round > 0;
   }
 
-  bool optimizeMemory() { return runEach({mem2reg, forwardCopies, splitAggregates, eliminateRedundantLoads}); }
+  bool optimizeMemory() { return runEach({mem2reg, forwardCopies, splitAggregates, mem2reg, eliminateRedundantLoads}); }
 
   /// These judge by what is used, or hide constants from threading, so they wait until all else is done.
   bool polish() {
@@ -69,11 +77,15 @@ class CleanUp {
     return changed;
   }
 
-  /// Folds what polish() has left. Returns true if that gives restructure() no new work.
+  /// Folds what polish() has left. Returns false if a branch or a local goes, which gives restructure() new work.
   bool settle() {
-    while (!normalize()) {
-      // The last dynamic index of a local may have gone with the dead code.
-      if (!startRound() || !(flatten() || run(mem2reg))) return true;
+    while (!fold()) {
+      if (!startRound()) return true;
+      if (run(mem2reg)) {
+        fold();
+        return false;
+      }
+      if (!flatten()) return true;
     }
     return false;
   }

@@ -13,14 +13,12 @@ namespace {
 void packLanes(PassManager& passes, Module& module) {
   for (Function* function : module.functions()) {
     if (!function->hasBody()) continue;
-    bool changed = false;
     for (const FunctionPass pass : {vectorizeScalars, gatherLanes, narrowVectors}) {
       if (!passes.run(pass, *function)) continue;
       // Most of what they leave is dead, and removing an instruction costs less than folding it.
       passes.run(eliminateDeadCode, *function);
-      changed = true;
+      if (passes.run(simplify, *function)) passes.run(eliminateDeadCode, *function);
     }
-    if (changed && passes.run(simplify, *function)) passes.run(eliminateDeadCode, *function);
     if (passes.run(reassociate, *function)) passes.run(eliminateDeadCode, *function);
   }
 }

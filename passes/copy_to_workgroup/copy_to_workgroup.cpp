@@ -110,6 +110,9 @@ bool tileKernel(Function& function, std::vector<BufferAccess> accesses, PassCont
 bool copyToWorkgroup(Function& function, PassContext& context) {
   if (!function.module().isStructured() || !function.isEntryPointOnlyFor({ExecutionModel::GLCompute})) return false;
   const bool tidied = tidyControlFlow(function);
+  // Many kernels leave their size to specialization, and only a remark needs a closer look at those.
+  const std::optional<WorkgroupSize> size = defaultWorkgroupSizeOf(function);
+  if ((!size || size->invocations() == 1) && !context.options.wantRemarks) return tidied;
   std::vector<tiling::BufferAccess> accesses = tiling::findBufferAccesses(function);
   if (!tiling::mayHaveReuse(function, accesses, context.options.workgroupCopy.minReuse)) return tidied;
   return tiling::tileKernel(function, std::move(accesses), context) || tidied;
