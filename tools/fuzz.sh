@@ -14,12 +14,15 @@ seeds=$fuzz_dir/seeds
 
 # The shaders, and some programs of each random family.
 make_module_seeds() {
-  local shader family program out=$1
+  local shader flags family program out=$1
   for shader in "$root"/shaders/*/*; do
     case $shader in
       *.golden) ;;
       *.spvasm) spirv-as --target-env vulkan1.2 "$shader" -o "$out/${shader##*/}.spv" ;;
-      *) glslangValidator --quiet --target-env vulkan1.2 "$shader" -o "$out/${shader##*/}.spv" ;;
+      *)
+        read -ra flags <<<"$(sed -n 's|^// glslang: ||p' "$shader")"
+        glslangValidator --quiet --target-env vulkan1.2 "${flags[@]}" "$shader" -o "$out/${shader##*/}.spv"
+        ;;
     esac || echo "note: $shader gives no seed"
   done
   program=$(type -P spv-fuzz) || { build spv-fuzz && program=$build_dir/spv-fuzz; }
