@@ -14,4 +14,6 @@ const char* exportedNameAt(const void* address) {
   return symbol.dli_sname;
 }
 
+void* findLoadedSymbol(const char* symbol) { return ::dlsym(RTLD_DEFAULT, symbol); }
+
 }  // namespace spvopt::platform
