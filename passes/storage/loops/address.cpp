@@ -46,7 +46,7 @@ bool movesOnlyWithCountedLoops(const LoopScope& scope, const PointerPath& path) 
     if (form) std::ranges::copy(form->symbols(), std::back_inserter(symbols));
   }
   // Counters are the cheaper to judge.
-  std::ranges::partition(symbols, [](Symbol symbol) { return symbol.kind == Symbol::Iteration; });
+  std::partition(symbols.begin(), symbols.end(), [](Symbol symbol) { return symbol.kind == Symbol::Iteration; });
   return std::ranges::all_of(
       symbols, [&](Symbol symbol) { return countsInnerLoop(scope, symbol) || isInvariant(scope, symbol); });
 }
