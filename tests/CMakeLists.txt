@@ -35,6 +35,8 @@ add_executable(spvopt-tests-sanitized EXCLUDE_FROM_ALL
 target_link_libraries(spvopt-tests-sanitized PRIVATE ${libraries})
 target_link_options(spvopt-tests-sanitized PRIVATE $<TARGET_PROPERTY:spvopt_sanitized,INTERFACE_LINK_OPTIONS>)
 target_link_directories(spvopt-tests-sanitized PRIVATE ${libstdcxx_dir})
+# AddressSanitizer loads libraries on the caller's behalf, so only a run path leads to the plugin.
+set_property(TARGET spvopt-tests-sanitized APPEND PROPERTY BUILD_RPATH ${PROJECT_BINARY_DIR})
 add_dependencies(spvopt-tests-sanitized spvopt-tests)
 
 add_test(NAME unit COMMAND spvopt-tests "~[shader]")
