@@ -53,6 +53,9 @@ std::optional<PitchedBlock> findBlock(const LoopScope& scope, ValueRanges& range
     const LoopAddress address(scope, ranges, *event.instruction, pitch);
     if (!address.isBounded || address.path.indices().size() <= pitch.level) return std::nullopt;
     if (address.path.indices()[pitch.level]->type()->width() != 32) return std::nullopt;
+    // Another member of the block may have a struct at this level, whose index must stay a constant.
+    if (typeAt(pitch.root->type()->pointee(), address.path.indices().first(pitch.level))->isStruct())
+      return std::nullopt;
     AccessRegion own;
     AccessRegion::Position unused;
     for (const std::size_t level : {pitch.level, pitch.level + 1}) own.addLevel(address.indices[level], 1, unused);
