@@ -82,6 +82,7 @@ ExpressionTrees::ExpressionTrees(const Function& function, TreeKind kind) : kind
                           user->type() == node->type() && isNode(*user, kind) && states_.contains(user);
       if (state->isInterior) {
         states_.find(user)->subtreeSize += state->subtreeSize;
+        hasInteriorNodes_ = true;
       } else {
         roots_.push_back(node);
       }

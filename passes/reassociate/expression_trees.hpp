@@ -46,6 +46,7 @@ class ExpressionTrees {
 
   /// Each root comes after those that dominate it.
   std::span<Instruction* const> roots() const { return roots_; }
+  bool hasInteriorNodes() const { return hasInteriorNodes_; }
   /// Reads the operands as they are now, so the roots before this one may have been replaced.
   Tree flatten(Instruction* root) const;
   /// Whether just one operand in the function referred to the integer operation `value` when the trees were found.
@@ -67,6 +68,7 @@ class ExpressionTrees {
   TreeKind kind_;
   InstructionMap<State> states_;
   std::vector<Instruction*> roots_;
+  bool hasInteriorNodes_ = false;
 };
 
 /// Which integer operations of a function have another as an operand. Only those can be regrouped.

@@ -44,7 +44,12 @@ class SumShortener {
   explicit SumShortener(const Function& function) : trees_(function, TreeKind::Sum), earlier_(function) {}
 
   bool run() {
-    for (Instruction* root : trees_.roots()) shorten(trees_.flatten(root));
+    for (Instruction* root : trees_.roots()) {
+      // Where all trees are single operations, none is worth a basis, and only a common factor can gain.
+      const bool joinsProducts =
+          root->is(Op::IAdd, Op::ISub) && root->operand(0)->is(Op::IMul) && root->operand(1)->is(Op::IMul);
+      if (trees_.hasInteriorNodes() || joinsProducts) shorten(trees_.flatten(root));
+    }
     return changed_;
   }
 

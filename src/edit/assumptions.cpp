@@ -285,6 +285,12 @@ std::optional<IndexForm> Assumptions::unclamp(const Symbol& symbol) {
   const Instruction& clamp = *symbol.value;
   const std::optional<Choice> choice = asChoice(*place_.flow, clamp);
   const std::vector<Op> orders = unclampedOrders(clamp.glslOp());
+  // Without an invariant arm it is no clamp. A long chain of such choices would use up the steps of every search.
+  const auto isLimit = [&](Instruction* arm) {
+    const std::optional<IndexForm> form = place_.indices->formOf(arm, symbol.lane);
+    return form && isInvariant(*form);
+  };
+  if (choice && !isLimit(choice->ifTrue) && !isLimit(choice->ifFalse)) return std::nullopt;
   std::vector<Instruction*> operands;
   if (choice) operands = {choice->ifTrue, choice->ifFalse};
   for (std::size_t i = 0; !orders.empty() && i <= orders.size(); ++i) operands.push_back(clamp.operand(2 + i));
