@@ -17,6 +17,7 @@
 #include "analysis/aliasing.hpp"
 #include "analysis/control_flow.hpp"
 #include "analysis/pointer_path.hpp"
+#include "analysis/workgroup_size.hpp"
 #include "edit/builder.hpp"
 #include "edit/debug_info.hpp"
 #include "edit/interface.hpp"
@@ -41,6 +42,12 @@ bool isCandidate(const Instruction& global) {
   const Type* type = global.type()->pointee();
   return (type->isArray() || type->isStruct()) && !isWorkgroupBlock(global) && !type->containsStorageOnly() &&
          !type->hasVolatileMember() && !global.hasDecoration(Decoration::Volatile);
+}
+
+/// A kernel may declare such an array only for the memory that it takes, so that fewer workgroups share a cache.
+bool hasTunableLength(const Instruction& variable, const Function& function) {
+  const Type* type = variable.type()->pointee();
+  return type->isArray() && isSpecConstant(type->operand(1)) && !dependsOnWorkgroupSize(*type->operand(1), function);
 }
 
 /// Availability and visibility operands mean nothing for memory that only one invocation touches. Volatile must stay.
@@ -112,6 +119,8 @@ class VariableNarrowing {
       OwnElements& own = ownElements_.try_emplace(in.function, *in.function).first->second;
       const std::optional<std::size_t> depth = own.depthOf(in.uses);
       if (!depth) return "an invocation may touch the element of another";
+      if (hasTunableLength(*variable.instruction, *in.function))
+        return "its length is specialized apart from the workgroup size, which may be meant to limit occupancy";
       depths.push_back(*depth);
     }
     for (std::size_t i = 0; i < depths.size(); ++i)

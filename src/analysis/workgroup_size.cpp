@@ -31,6 +31,15 @@ bool agree(std::optional<WorkgroupSize>& common, const std::optional<WorkgroupSi
   return size && size == common;
 }
 
+/// GLSL declares a constant of its own for `local_size_x_id`, so only the id shows that two are the same.
+bool dependsOnSpecId(const Instruction& constant, std::uint32_t id, int& stepsLeft) {
+  if (!isSpecConstant(&constant) || --stepsLeft < 0) return false;
+  for (const Instruction* operand : constant.values()) {
+    if (dependsOnSpecId(*operand, id, stepsLeft)) return true;
+  }
+  return constant.decorationValue(Decoration::SpecId) == id;
+}
+
 }  // namespace
 
 std::optional<WorkgroupSize> workgroupSizeOf(const Function& function) {
@@ -53,6 +62,16 @@ std::optional<WorkgroupSize> defaultWorkgroupSizeOf(const Function& function) {
       return std::nullopt;
   }
   return overriding ? overriding : declared;
+}
+
+bool dependsOnWorkgroupSize(const Instruction& constant, const Function& function) {
+  constexpr int kMaxSteps = 32;
+  const WorkgroupSize size = defaultWorkgroupSizeOf(function).value_or(WorkgroupSize());
+  for (const Instruction* axis : size.specConstants) {
+    const std::optional<std::uint32_t> id = axis ? axis->decorationValue(Decoration::SpecId) : std::nullopt;
+    if (int stepsLeft = kMaxSteps; id && dependsOnSpecId(constant, *id, stepsLeft)) return true;
+  }
+  return false;
 }
 
 std::optional<BuiltIn> builtInOf(Instruction* pointer) {

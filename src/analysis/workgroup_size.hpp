@@ -19,6 +19,9 @@ std::optional<WorkgroupSize> workgroupSizeOf(const Function& function);
 /// The same, but a size from specialization constants is given by their defaults.
 std::optional<WorkgroupSize> defaultWorkgroupSizeOf(const Function& function);
 
+/// Whether `constant` is computed from a specialization constant of the workgroup size of `function`.
+bool dependsOnWorkgroupSize(const Instruction& constant, const Function& function);
+
 /// Returns the BuiltIn decoration of the variable that `pointer` points into, if it has one.
 std::optional<BuiltIn> builtInOf(Instruction* pointer);
 
