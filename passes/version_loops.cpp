@@ -45,12 +45,16 @@ std::vector<Block*> findCandidates(const ControlFlow& flow) {
   for (Block* header : flow.blocks()) {
     if (!header->isLoopHeader() || isInOuterContinue(flow, header)) continue;
     const Blocks blocks = flow.construct(header);
-    if (isSmallAndMayDiverge(blocks, kMaxCheckedTrip) &&
-        std::ranges::none_of(blocks.subspan(1), &Block::isLoopHeader)) {
+    if (std::ranges::none_of(blocks.subspan(1), &Block::isLoopHeader) &&
+        isSmallAndMayDiverge(blocks, kMaxCheckedTrip)) {
       loops.push_back(header);
     }
   }
   return loops;
+}
+
+bool hasUnrollingHint(const Block& loop) {
+  return hasBit(loop.control(), LoopControl::Unroll) || hasBit(loop.control(), LoopControl::DontUnroll);
 }
 
 /// Whether a driver may unroll the loop in full, as it knows the count or is asked to. Strips would stop that.
@@ -82,9 +86,11 @@ class LoopVersioning {
 
  private:
   std::optional<Plan> planLoop(Block* loop) {
+    const std::optional<std::vector<Guard>> exits = findExitGuards(*flow_, loop);
+    // With one exit there is no check to remove, and only unrolling could gain.
+    if (!exits || (exits->size() == 1 && hasUnrollingHint(*loop))) return std::nullopt;
     const std::optional<TripCount> count = findTripCount(*flow_, indices_, loop);
-    const std::optional<std::vector<Guard>> exits = count ? findExitGuards(*flow_, loop) : std::nullopt;
-    if (!count || !exits) return std::nullopt;
+    if (!count) return std::nullopt;
     const bool isUnrolled = gainsFromUnrolling(*count, exits->size());
     if ((exits->size() == 1 && !isUnrolled) || isFallback(*count)) return std::nullopt;
 
@@ -136,9 +142,7 @@ class LoopVersioning {
     const auto branches = std::ranges::count_if(blocks, [&](const Block* block) {
       return flow_->dominates(block, indices_.loop(count.loop).latch) && !block->terminator()->is(Op::Branch);
     });
-    if (driverMayUnroll(count) || hasBit(count.loop->control(), LoopControl::DontUnroll) ||
-        std::cmp_greater(branches, exits))
-      return false;
+    if (driverMayUnroll(count) || hasUnrollingHint(*count.loop) || std::cmp_greater(branches, exits)) return false;
     std::uint64_t size = 0;
     bool readsNeighbours = false;
     for (const Block* block : blocks) {

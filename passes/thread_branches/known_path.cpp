@@ -14,6 +14,16 @@ constexpr int kMaxValuesInBlock = 64;
 constexpr std::uint32_t kMaxPredecessors = 64;
 constexpr int kMaxCopies = 4;
 
+bool canCopy(const Block& block) {
+  int values = 0;
+  for (const Instruction* value : block.instructions()) {
+    if (value->isTerminator()) break;
+    const bool fits = value->is(Op::Phi) ? value->operandCount() <= 2 * kMaxPredecessors : isSpeculatable(*value);
+    if (!fits || ++values > kMaxValuesInBlock) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Instruction* KnownPath::lookUp(const std::vector<Binding>& bindings, Instruction* value) {
@@ -37,12 +47,11 @@ Instruction* KnownPath::evaluate(Folder& folder, const Instruction& instruction)
 bool KnownPath::advance(Folder& folder) {
   const Block* block = end();
   if (blocks_.size() == kMaxBlocks || std::count(blocks_.begin(), blocks_.end(), block) > 1) return false;
+  if (!canCopy(*block)) return false;
   const Block* previous = blocks_[blocks_.size() - 2];
-  int values = 0;
   // The phis of a block are a parallel copy: all read their inputs before any is assigned.
   std::vector<Binding> entering;
   for (const Instruction* phi : block->phis()) {
-    if (++values > kMaxValuesInBlock || phi->operandCount() > 2 * kMaxPredecessors) return false;
     Instruction* value = phi == assumed_.first ? assumed_.second : lookUp(constants_, incomingValue(*phi, previous));
     if (isConstant(value)) entering.emplace_back(phi, value);
   }
@@ -50,7 +59,6 @@ bool KnownPath::advance(Folder& folder) {
 
   const Instruction* branch = block->terminator();
   for (const Instruction* at = block->firstNonPhi(); at != branch; at = at->next()) {
-    if (++values > kMaxValuesInBlock || !isSpeculatable(*at)) return false;
     if (Instruction* constant = evaluate(folder, *at)) {
       constants_.emplace_back(at, constant);
     } else if (++copies_ > kMaxCopies) {

@@ -167,7 +167,9 @@ class JumpThreading {
     for (Block* join : joins_) {
       Block* first = flow_->headerMergingAt(join);
       if (!first || isFused[first] || !canFuse(first, join)) continue;
-      if (!keepsConvergence(first, join) || !planFusion(join, paths)) continue;
+      const std::vector<KnownPath> found = planFusion(join);
+      if (found.empty() || !keepsConvergence(first, join)) continue;
+      paths.insert(paths.end(), found.begin(), found.end());
       isFused[join] = true;
       fused.push_back(join);
     }
@@ -201,21 +203,21 @@ class JumpThreading {
     });
   }
 
-  bool planFusion(Block* join, std::vector<KnownPath>& paths) {
+  /// Returns a path for each edge into `join`, or none if one of them does not decide its branch.
+  std::vector<KnownPath> planFusion(Block* join) {
     std::vector<KnownPath> found;
     for (Block* source : flow_->predecessors(join)) {
       if (!flow_->isReachable(source)) continue;
-      if (!source->terminator()->is(Op::Branch) && source != flow_->headerMergingAt(join)) return false;
+      if (!source->terminator()->is(Op::Branch) && source != flow_->headerMergingAt(join)) return {};
       KnownPath path(source, join);
-      if (!path.advance(folder_) || !path.skipsChoice()) return false;
+      if (!path.advance(folder_) || !path.skipsChoice()) return {};
       // An arm is moved and not duplicated, so only one edge may lead to it.
       const bool isArm = flow_->contains(join, path.end());
       const auto sharesEnd = [&](const KnownPath& other) { return other.end() == path.end(); };
-      if (isArm && (!flow_->isPlain(path.end()) || std::any_of(found.begin(), found.end(), sharesEnd))) return false;
+      if (isArm && (!flow_->isPlain(path.end()) || std::any_of(found.begin(), found.end(), sharesEnd))) return {};
       found.push_back(std::move(path));
     }
-    paths.insert(paths.end(), found.begin(), found.end());
-    return true;
+    return found;
   }
 
   // Rotating the test of a flag that one iteration sets and the next one tests.

@@ -131,6 +131,7 @@ class PackFinder {
       for (Instruction* member : segment.members) {
         if (nodes_[member].isUnpacked) scalars.emplace_back(nodes_[member].shape, member);
       }
+      if (scalars.size() < 2) continue;
       std::ranges::stable_sort(scalars, {}, [](const auto& scalar) { return scalar.first; });
       for (std::size_t first = 0, last = 0; first < scalars.size(); first = last) {
         while (last < scalars.size() && scalars[last].first == scalars[first].first) ++last;

@@ -35,11 +35,29 @@ std::optional<ScopedIndex> splitInLoop(const LoopScope& scope, ValueRanges& rang
       form, [&](Symbol symbol) { return isInvariant(scope, symbol); }, maximumOf);
 }
 
+/// Whether `value` is computed from a phi of the loop's header, or of an inner loop whose trips are not counted.
+bool followsUncountedLoop(const LoopScope& scope, const Instruction& value, int& stepsLeft) {
+  if (!scope.contains(value) || --stepsLeft < 0) return false;
+  if (value.is(Op::Phi))
+    return value.block()->isLoopHeader() && !countsInnerLoop(scope, Symbol::iterationOf(value.block()));
+  if (!value.is(Op::IAdd, Op::ISub, Op::IMul, Op::UDiv, Op::UMod, Op::Bitcast)) return false;
+  for (const Instruction* operand : value.values()) {
+    if (followsUncountedLoop(scope, *operand, stepsLeft)) return true;
+  }
+  return false;
+}
+
 bool picksDescriptor(const PointerPath& path) { return !path.indices().empty() && isDescriptorArray(*path.root()); }
 
 }  // namespace
 
 bool movesOnlyWithCountedLoops(const LoopScope& scope, const PointerPath& path) {
+  // Most indices follow the loop's counter, which shows without their forms.
+  constexpr int kMaxSteps = 32;
+  int stepsLeft = kMaxSteps;
+  for (const Instruction* index : path.indices()) {
+    if (followsUncountedLoop(scope, *index, stepsLeft)) return false;
+  }
   std::vector<Symbol> symbols;
   for (Instruction* index : path.indices()) {
     const std::optional<IndexForm> form = isConstant(index) ? std::nullopt : scope.indices.formOf(index);
