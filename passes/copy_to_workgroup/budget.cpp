@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/all_instructions.hpp"
 #include "edit/logical_copy.hpp"
 
 namespace spvopt::tiling {
@@ -67,11 +68,7 @@ std::vector<const Instruction*> workgroupVariablesOf(Function& entryPoint, bool 
   while (!pending.empty()) {
     const Function* function = pending.back();
     pending.pop_back();
-    for (const Block* block : function->blocks()) {
-      for (const Instruction* instruction : block->instructions()) {
-        for (Instruction* value : instruction->values()) visit(value);
-      }
-    }
+    forEachAddressUse(*function, visit);
   }
   return variables;
 }

@@ -38,7 +38,7 @@ constexpr std::size_t kMaxBuffers = 128;
 
 bool hasTooManyBuffers(const Function& function) {
   InstructionSet buffers(function.module());
-  forEachUse(function, [&](const Instruction* value) {
+  forEachAddressUse(function, [&](const Instruction* value) {
     if (value->isVariable() && isBufferClass(value->type()->storageClass())) buffers.insert(value);
   });
   return buffers.size() > kMaxBuffers;
@@ -73,29 +73,40 @@ void checkBarriers(const Kernel& before, std::span<const StagedScope> scopes, co
   }
 }
 
-bool tileKernel(Function& function, std::vector<BufferAccess> accesses, PassContext& context) {
+/// Returns why no tiles can be planned for the workgroup size of `function`, or null if they can.
+const char* whyNotThisSize(const Function& function) {
+  const std::optional<WorkgroupSize> size = defaultWorkgroupSizeOf(function);
+  if (!size) return "the workgroup size is computed by specialization; --freeze-spec-const lifts that";
+  if (size->invocations() > 1) return nullptr;
+  return workgroupSizeOf(function)
+             ? "the workgroup is a single invocation"
+             : "the default workgroup size is 1; give the real one with --set-spec-const-default-value";
+}
+
+bool tileKernel(Function& function, PassContext& context) {
+  // Many kernels leave their size to specialization, and only a remark needs a closer look at those.
+  const char* sizeObstacle = whyNotThisSize(function);
+  if (sizeObstacle && !context.options.wantRemarks) return false;
+  std::vector<BufferAccess> accesses = findBufferAccesses(function);
+  if (!mayHaveReuse(function, accesses, context.options.workgroupCopy.minReuse)) return false;
+
   const auto leaveAlone = [&](const std::string& reason) {
     context.remark(kPassName, function, *accesses[0].instruction, "no copy to workgroup memory: " + reason);
     return false;
   };
-  const std::optional<WorkgroupSize> size = defaultWorkgroupSizeOf(function);
-  if (!size) return leaveAlone("the workgroup size is computed by specialization; --freeze-spec-const lifts that");
-  if (size->invocations() == 1) {
-    return leaveAlone(workgroupSizeOf(function)
-                          ? "the workgroup is a single invocation"
-                          : "the default workgroup size is 1; give the real one with --set-spec-const-default-value");
-  }
+  if (sizeObstacle) return leaveAlone(sizeObstacle);
   if (hasTooManyBuffers(function))
     return leaveAlone("the kernel uses more than " + std::to_string(kMaxBuffers) + " buffers");
   const std::optional<std::uint64_t> inUse = workgroupBytesInUse(function, context.options.preserveInterface);
   if (!inUse) return leaveAlone("the kernel's own workgroup memory is sized by specialization, or laid out explicitly");
 
   const PassOptions& options = context.options;
-  Kernel kernel(function, *size, options.assumeAliasing, std::move(accesses));
+  const WorkgroupSize size = defaultWorkgroupSizeOf(function).value();
+  Kernel kernel(function, size, options.assumeAliasing, std::move(accesses));
   Budget budget(function.module(), options.workgroupCopy.capacityBytes, *inUse);
   PromotionEngine engine(function.module(), options.promotion.get());
   const std::vector<ScopePlan> plans = planKernel(kernel, budget, engine, context);
-  WorkgroupCode code(function.module(), *size);
+  WorkgroupCode code(function.module(), size);
   const std::vector<StagedScope> scopes = stagePlans(kernel, plans, budget, engine, code, context);
   if (scopes.empty()) return false;
 
@@ -110,12 +121,7 @@ bool tileKernel(Function& function, std::vector<BufferAccess> accesses, PassCont
 bool copyToWorkgroup(Function& function, PassContext& context) {
   if (!function.module().isStructured() || !function.isEntryPointOnlyFor({ExecutionModel::GLCompute})) return false;
   const bool tidied = tidyControlFlow(function);
-  // Many kernels leave their size to specialization, and only a remark needs a closer look at those.
-  const std::optional<WorkgroupSize> size = defaultWorkgroupSizeOf(function);
-  if ((!size || size->invocations() == 1) && !context.options.wantRemarks) return tidied;
-  std::vector<tiling::BufferAccess> accesses = tiling::findBufferAccesses(function);
-  if (!tiling::mayHaveReuse(function, accesses, context.options.workgroupCopy.minReuse)) return tidied;
-  return tiling::tileKernel(function, std::move(accesses), context) || tidied;
+  return tiling::tileKernel(function, context) || tidied;
 }
 
 }  // namespace spvopt

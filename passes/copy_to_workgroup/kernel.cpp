@@ -26,14 +26,19 @@ Kernel::Kernel(Function& entryPoint, WorkgroupSize workgroupSize, bool assumeAli
       stagingLoads(findStagingLoads(function)),
       stableLoads(function.module()),
       uniformity(function, aliasing, findStableLoads()),
-      affine(function, size) {
+      affine(function, size) {}
+
+bool Kernel::canBeRestructured() {
+  if (canBeRestructured_) return *canBeRestructured_;
+  bool can = true;
   for (const Block* block : flow->blocks()) {
     const Instruction* lastCut = block->front();
     for (const Instruction* instruction : block->instructions()) {
       if (instruction->is(Op::ControlBarrier)) lastCut = instruction;
-      canBeRestructured_ = canBeRestructured_ && canGetOperands(*instruction, order.timeOf(lastCut));
+      can = can && canGetOperands(*instruction, order.timeOf(lastCut));
     }
   }
+  return canBeRestructured_.emplace(can);
 }
 
 const InstructionSet& Kernel::findStableLoads() {

@@ -35,7 +35,7 @@ class Kernel {
   Assumptions assumptionsBefore(const Instruction* position);
   Assumptions assumptionsBefore(const CopyScope& scope) { return assumptionsBefore(scope.first); }
   /// Whether all values of the kernel can pass through phis, or be computed again.
-  bool canBeRestructured() const { return canBeRestructured_; }
+  bool canBeRestructured();
 
   Function& function;
   const WorkgroupSize size;
@@ -57,7 +57,7 @@ class Kernel {
   const InstructionSet& findStableLoads();
   bool canGetOperands(const Instruction& user, Time lastCut) const;
 
-  bool canBeRestructured_ = true;
+  std::optional<bool> canBeRestructured_;  // Few kernels get far enough to ask.
 };
 
 }  // namespace spvopt::tiling

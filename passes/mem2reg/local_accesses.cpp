@@ -2,6 +2,7 @@
 
 #include "ir/constants.hpp"
 #include "ir/effects.hpp"
+#include "ir/opcodes.hpp"
 
 namespace spvopt {
 namespace {
@@ -46,6 +47,7 @@ void LocalAccesses::addVariable(Instruction* variable) {
 
 void LocalAccesses::scanBlock(const Block& block) {
   for (Instruction* instruction : block.allInstructions()) {
+    if (!mayTakeAddress(instruction->op())) continue;
     switch (instruction->op()) {
     case Op::Load: addAccess(instruction, partOf(instruction->operand(0)), kNone); break;
     case Op::Store:

@@ -3,6 +3,7 @@
 #include "analysis/call_graph.hpp"
 #include "analysis/control_flow.hpp"
 #include "analysis/pointer_path.hpp"
+#include "ir/opcodes.hpp"
 
 namespace spvopt {
 namespace {
@@ -47,6 +48,7 @@ void GlobalUses::scanFunction(Function& function) {
   std::vector<Instruction*> pointerPhis;  // Only a phi can use a pointer that is defined later in the scan.
   for (const Block* block : function.blocks()) {
     for (Instruction* user : block->instructions()) {
+      if (!mayTakeAddress(user->op())) continue;
       if (user->is(Op::FunctionCall)) lastCalls_[user->operand(0)] = user;
       if (user->is(Op::Phi)) {
         if (user->type()->isAnyPointer()) pointerPhis.push_back(user);

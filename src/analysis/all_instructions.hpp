@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/module.hpp"
+#include "ir/opcodes.hpp"
 
 namespace spvopt {
 
@@ -34,6 +35,15 @@ template <class Visitor>
 void forEachUse(const Function& function, Visitor visit) {
   forEachInstruction(function, [&](const Instruction* user) {
     for (const Instruction* value : user->values()) visit(value);
+  });
+}
+
+/// Like forEachUse(), but it skips the instructions that can use neither a pointer nor a function.
+template <class Visitor>
+void forEachAddressUse(const Function& function, Visitor visit) {
+  forEachInstruction(function, [&](const Instruction* user) {
+    if (!mayTakeAddress(user->op())) return;
+    for (Instruction* value : user->values()) visit(value);
   });
 }
 

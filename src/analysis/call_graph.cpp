@@ -1,5 +1,7 @@
 #include "analysis/call_graph.hpp"
 
+#include "ir/opcodes.hpp"
+
 namespace spvopt {
 
 bool isExported(const Instruction& global) {
@@ -41,6 +43,7 @@ void CallGraph::visitRoot(Function* root) {
     steps.push_back({function, true});
     for (const Block* block : function->blocks()) {
       for (const Instruction* instruction : block->instructions()) {
+        if (!mayTakeAddress(instruction->op())) continue;
         for (Instruction* value : instruction->values()) {
           if (!value->is(Op::Function)) continue;
           Node& named = nodes_[value];

@@ -102,7 +102,7 @@ void MemoryOrder::scan(const Block* block) {
   bool isFenced = false;
   for (Instruction* instruction : block->instructions()) {
     instructions_.insert(instruction);
-    if (instruction->isAccessChain() || (!instruction->is(Op::Load, Op::Store) && isMergeable(*instruction))) continue;
+    if (!instruction->is(Op::Load, Op::Store) && !mayTouchMemory(*instruction)) continue;
     const Event event{instruction, timeOf(instruction), memoryEffectOf(*instruction)};
     const auto& [read, written, isUnbounded, reads, writes] = event.effect;
     if (!read && !written && reads == Reach::Nothing && writes == Reach::Nothing) continue;

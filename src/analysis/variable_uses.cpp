@@ -1,6 +1,7 @@
 #include "analysis/variable_uses.hpp"
 
 #include "analysis/pointer_path.hpp"
+#include "ir/opcodes.hpp"
 
 namespace spvopt {
 
@@ -17,7 +18,9 @@ VariableUses::VariableUses(const Module& module) : uses_(module) {
 
 void VariableUses::addFunction(const Function& function) {
   for (const Block* block : function.blocks()) {
-    for (const Instruction* instruction : block->instructions()) addInstruction(*instruction);
+    for (const Instruction* instruction : block->instructions()) {
+      if (mayTakeAddress(instruction->op())) addInstruction(*instruction);
+    }
   }
 }
 

@@ -5,6 +5,7 @@
 #include "analysis/pointer_path.hpp"
 #include "edit/copy_memory.hpp"
 #include "ir/effects.hpp"
+#include "ir/opcodes.hpp"
 
 namespace spvopt {
 namespace {
@@ -30,7 +31,9 @@ class Gatherer {
     if (locals_.empty()) return {};
     const auto flow = controlFlowOf(function_);
     for (const Block* block : flow->blocks()) {
-      for (Instruction* instruction : block->allInstructions()) changed |= visit(instruction);
+      for (Instruction* instruction : block->allInstructions()) {
+        if (mayTakeAddress(instruction->op())) changed |= visit(instruction);
+      }
     }
     // The walk missed unreachable code, and phis that use a pointer which is defined later.
     for (const Block* block : function_.blocks()) {

@@ -181,8 +181,6 @@ unsigned effect::lookUp(const Instruction& instruction) {
            descriptorEffects(instruction.operand(1));
   case Op::ArrayLength: return kMayFault | descriptorEffects(instruction.operand(0));
   case Op::UntypedArrayLengthKHR: return kMayFault | descriptorEffects(instruction.operand(1));
-  case Op::AccessChain:
-  case Op::InBoundsAccessChain:
   case Op::PtrAccessChain:
   case Op::InBoundsPtrAccessChain:
   case Op::UntypedAccessChainKHR:

@@ -22,9 +22,10 @@ enum Effect : unsigned {
 
 unsigned lookUp(const Instruction& instruction);
 
-/// Most instructions are harmless arithmetic on plain data, and every pass asks about each of them.
+/// Most instructions are access chains or harmless arithmetic on plain data, and every pass asks about each of them.
 inline unsigned of(const Instruction& instruction) {
   const Op op = instruction.op();
+  if (instruction.isAccessChain()) return kMayFault;
   const bool isHarmless = (op >= Op::VectorShuffle && op <= Op::Transpose) || (op >= Op::SNegate && op <= Op::FMul) ||
                           (op >= Op::VectorTimesScalar && op <= Op::SMulExtended) ||
                           (op >= Op::Any && op <= Op::BitCount) || op == Op::FDiv;
@@ -51,9 +52,12 @@ inline bool isMovableLoad(const Instruction& instruction) {
 /// Whether all uses of the result must stand in the instruction's own block.
 inline bool isSameBlockOnly(const Instruction& instruction) { return instruction.is(Op::SampledImage); }
 
-/// These two cover all memory, images included. Barriers and calls do both; branches and returns do neither.
+/// These three cover all memory, images included. Barriers and calls do both; branches and returns do neither.
 inline bool mayReadMemory(const Instruction& instruction) { return (effect::of(instruction) & effect::kReads) != 0; }
 inline bool mayWriteMemory(const Instruction& instruction) { return (effect::of(instruction) & effect::kWrites) != 0; }
+inline bool mayTouchMemory(const Instruction& instruction) {
+  return (effect::of(instruction) & (effect::kReads | effect::kWrites)) != 0;
+}
 
 /// Whether the memory operands of a load, store or copy forbid removing, merging or moving it.
 bool hasOrderingOperands(const Instruction& access);
