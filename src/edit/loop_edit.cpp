@@ -9,6 +9,16 @@
 #include "ir/types.hpp"
 
 namespace spvopt {
+namespace {
+
+/// Whether anything but the end of the body leads to the continue target.
+bool hasContinues(const ControlFlow& flow, const Block& loop) {
+  const Blocks sources = flow.predecessors(loop.continueTarget());
+  if (sources.size() != 1) return true;
+  return sources[0] != &loop && (flow.enclosingHeader(sources[0]) != &loop || sources[0]->merge());
+}
+
+}  // namespace
 
 std::vector<Block*> exitingBlocks(const ControlFlow& flow, const Block* header) {
   std::vector<Block*> exiting;
@@ -75,10 +85,11 @@ bool canAbsorbContinueConstruct(const ControlFlow& flow, const Block* loop) {
 
 void absorbContinueConstruct(const ControlFlow& flow, Block* loop) {
   Block* continueTarget = loop->continueTarget();
+  const bool needsScope = continueTarget != loop && hasContinues(flow, *loop);
   Block* latch = splitEdge(flow.backEdgeBlock(loop), loop);
   loop->setMerge(loop->merge(), latch);
   Block* body = splitBlockBefore(loop->firstNonPhi());
-  if (continueTarget != loop) openBreakScope(splitEdge(loop, body), body, continueTarget);
+  if (needsScope) openBreakScope(splitEdge(loop, body), body, continueTarget);
 }
 
 }  // namespace spvopt
