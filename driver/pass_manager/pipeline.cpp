@@ -13,13 +13,16 @@ namespace {
 void packLanes(PassManager& passes, Module& module) {
   for (Function* function : module.functions()) {
     if (!function->hasBody()) continue;
-    for (const FunctionPass pass : {vectorizeScalars, gatherLanes, narrowVectors}) {
-      if (!passes.run(pass, *function)) continue;
-      // Most of what they leave is dead, and removing an instruction costs less than folding it.
-      passes.run(eliminateDeadCode, *function);
-      if (passes.run(simplify, *function)) passes.run(eliminateDeadCode, *function);
-    }
-    if (passes.run(reassociate, *function)) passes.run(eliminateDeadCode, *function);
+    const auto runAndSweep = [&](FunctionPass pass) {
+      const bool changed = passes.run(pass, *function);
+      if (changed) passes.run(eliminateDeadCode, *function);
+      return changed;
+    };
+    // Most of what a pass leaves is dead, and removing an instruction costs less than folding it.
+    if (runAndSweep(vectorizeScalars)) runAndSweep(simplify);
+    runAndSweep(gatherLanes);
+    if (runAndSweep(narrowVectors)) runAndSweep(simplify);
+    runAndSweep(reassociate);
   }
 }
 
@@ -42,13 +45,20 @@ void versionEntryPoints(PassManager& passes, Module& module) {
   }
 }
 
+bool hasPrivateVariables(const Module& module) {
+  for (const Instruction* global : module.globals()) {
+    if (global->isVariable() && global->type()->storageClass() == StorageClass::Private) return true;
+  }
+  return false;
+}
+
 void inlineAndCleanUp(PassManager& passes, Module& module) {
   for (Inliner inliner(module, passes.context()); Function* function = inliner.next();) {
     passes.run(inliner, *function);
     if (function->entryPoints().empty()) cleanUpCallee(passes, *function);
   }
   // Most Private variables are now used by one function, and as its locals they join the first round.
-  passes.run(narrowVariables, module);
+  if (hasPrivateVariables(module)) passes.run(narrowVariables, module);
   cleanUpAll(passes, module);
 }
 
