@@ -11,6 +11,10 @@ inline constexpr size_t kHugePageSize = size_t{2} << 20;
 /// it. Returns null if there is no memory.
 void* allocateHugePages(size_t size);
 
+/// Has the allocator keep the memory that one module frees for the next, where it would go back to the system and
+/// cost page faults again. This is for a program to call, and not for the library.
+void keepFreedMemory();
+
 /// Returns how many bytes of addresses this process may use.
 uint64_t addressSpaceLimit();
 

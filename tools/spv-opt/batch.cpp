@@ -70,6 +70,7 @@ void printSummary(std::span<const Job> jobs) {
 }  // namespace
 
 void runBatch(std::span<Job> jobs, const CommandLine& command, const Console& console) {
+  platform::keepFreedMemory();
   Batch batch(jobs, command, console);
   std::vector<std::thread> helpers;
   const size_t threads = std::min(threadCount(command.tool), jobs.size());

@@ -5,6 +5,10 @@
 
 #include <cstdlib>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace spvopt::platform {
 
 void* allocateHugePages(size_t size) {
@@ -14,6 +18,14 @@ void* allocateHugePages(size_t size) {
   return memory;
 #else
   return std::malloc(size);
+#endif
+}
+
+void keepFreedMemory() {
+#ifdef __GLIBC__
+  constexpr int kKeptBytes = 16 << 20;
+  ::mallopt(M_MMAP_THRESHOLD, kKeptBytes);
+  ::mallopt(M_TRIM_THRESHOLD, kKeptBytes);
 #endif
 }
 
