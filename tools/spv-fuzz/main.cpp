@@ -34,7 +34,7 @@ void print(const Family& family, uint64_t seed) {
 int run(const Campaign& campaign) {
   const std::string& folder = campaign.trial.folder;
   std::error_code ignored;
-  const bool madeFolder = std::filesystem::create_directory(folder, ignored);
+  const bool madeFolder = std::filesystem::create_directories(folder, ignored);
   const Summary summary = runCampaign(campaign);
   if (madeFolder) std::filesystem::remove(folder, ignored);  // It stays if anything is in it.
   for (const auto& [trait, programs] : summary.traits) std::printf("%8" PRIu64 " %s\n", programs, trait.c_str());
