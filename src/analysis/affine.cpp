@@ -24,8 +24,7 @@ bool holdsInt32(const Instruction& value) {
 bool isParameter(const Instruction& value) {
   if (!isMovableLoad(value)) return false;
   const PointerPath path(value.operand(0));
-  return path.isInVariable() && path.isExact() && std::ranges::all_of(path.indices(), isConstant) &&
-         (path.storageClass() == StorageClass::PushConstant || isUniformBuffer(*path.root()));
+  return path.isFixed() && (path.storageClass() == StorageClass::PushConstant || isUniformBuffer(*path.root()));
 }
 
 /// Beside a counter of its own, a loop may have one whose step each trip loads again, as in `index += params.pitch`.

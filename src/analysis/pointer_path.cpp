@@ -1,5 +1,6 @@
 #include "analysis/pointer_path.hpp"
 
+#include <algorithm>
 #include <bitset>
 
 #include "ir/bits.hpp"
@@ -41,6 +42,8 @@ PointerPath PointerPath::anywhereInRoot() const {
   somewhere.isExact_ = false;
   return somewhere;
 }
+
+bool PointerPath::isFixed() const { return isInVariable() && isExact_ && std::ranges::all_of(indices(), isConstant); }
 
 bool PointerPath::contains(const PointerPath& inner) const {
   // What an access through an untyped pointer covers depends on the access.

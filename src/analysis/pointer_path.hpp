@@ -17,6 +17,8 @@ class PointerPath {
   /// OpPtrAccessChain or untyped access chain. If the chains are nested too deeply to follow, it is one of them.
   Instruction* root() const { return root_; }
   bool isInVariable() const { return root_->isVariable(); }
+  /// Whether constant indices lead from a variable to the very place.
+  bool isFixed() const;
   StorageClass storageClass() const { return root_->type()->storageClass(); }
 
   /// The outermost index comes first.

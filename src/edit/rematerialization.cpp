@@ -25,7 +25,7 @@ bool isSafeAnywhere(const Instruction& value) {
     if (!isConstant(index)) return false;
   }
   const PointerPath path(value.operand(0));
-  return path.isInVariable() && path.isExact() && std::ranges::all_of(path.indices(), isConstant) &&
+  return path.isFixed() &&
          (path.storageClass() == StorageClass::Input || path.storageClass() == StorageClass::PushConstant);
 }
 
