@@ -20,8 +20,6 @@ namespace {
 
 /// A change needs one iteration for each back edge that it crosses. Giving up keeps the pass linear.
 constexpr int kMaxIterations = 12;
-/// This bounds the search for the sum behind a phi.
-constexpr int kMaxSumSteps = 24;
 
 class ConstantPropagation {
  public:
@@ -67,26 +65,12 @@ class ConstantPropagation {
 
   static bool mayStayConstant(const Instruction& phi) {
     bool hasConstant = false;
-    for (const Instruction* value : phi.values()) hasConstant |= isConstant(value);
-    return hasConstant && !isSum(phi);
-  }
-
-  static bool isSum(const Instruction& phi) {
-    int stepsLeft = kMaxSumSteps;
-    return takesSum(phi, stepsLeft);
-  }
-
-  /// Whether `phi` takes a sum, directly or from the phi of another loop.
-  static bool takesSum(const Instruction& phi, int& stepsLeft) {
     for (const Instruction* value : phi.values()) {
-      if (--stepsLeft < 0) return false;
-      if (value->is(Op::Phi)) {
-        if (value != &phi && value->block()->isLoopHeader() && takesSum(*value, stepsLeft)) return true;
-      } else if (value->is(Op::IAdd, Op::ISub, Op::FAdd, Op::FSub) || value->glslOp() == Glsl::Fma) {
-        return true;
-      }
+      if (value->is(Op::IAdd, Op::ISub) && value->operand(0) == &phi && isConstant(value->operand(1))) return false;
+      if (value->is(Op::FAdd, Op::FSub) && (value->operand(0) == &phi || value->operand(1) == &phi)) return false;
+      hasConstant |= isConstant(value);
     }
-    return false;
+    return hasConstant;
   }
 
   /// Returns the constant that a visited value is assumed to be, or the value itself if it is overdefined.
@@ -108,10 +92,7 @@ class ConstantPropagation {
   }
 
   Instruction* evaluate(Instruction* instruction) {
-    if (instruction->is(Op::Phi)) {
-      // All that follows a counter would otherwise be evaluated for the first trip, only to be thrown away.
-      return instruction->block()->isLoopHeader() && isSum(*instruction) ? instruction : meet(instruction);
-    }
+    if (instruction->is(Op::Phi)) return meet(instruction);
     bool dependsOnAssumption = false;
     for (Instruction* value : instruction->values()) dependsOnAssumption |= latticeValue(value) != value;
     if (!dependsOnAssumption || !isMergeable(*instruction)) return instruction;
