@@ -11,11 +11,15 @@
 namespace spvopt {
 namespace {
 
-/// Whether anything but the end of the body leads to the continue target.
+/// Whether some branch to the continue target is valid only as a continue. That from the end of the body is not.
 bool hasContinues(const ControlFlow& flow, const Block& loop) {
   const Blocks sources = flow.predecessors(loop.continueTarget());
   if (sources.size() != 1) return true;
-  return sources[0] != &loop && (flow.enclosingHeader(sources[0]) != &loop || sources[0]->merge());
+  const Block* source = sources[0];
+  for (const Block* target : source->successors()) {
+    if (target != loop.continueTarget() && target != loop.merge()) return true;
+  }
+  return source != &loop && (flow.enclosingHeader(source) != &loop || source->merge());
 }
 
 }  // namespace
