@@ -59,6 +59,7 @@ MemoryEffect memoryEffectOf(const Instruction& instruction) {
   case Op::CopyMemory: return accessEffect(instruction, instruction.operand(1), instruction.operand(0));
   case Op::CooperativeMatrixLoadKHR: return matrixEffect(instruction, 3, nullptr);
   case Op::CooperativeMatrixStoreKHR: return matrixEffect(instruction, 4, instruction.operand(0));
+  case Op::ImageTexelPointer: return {mayReadMemory(instruction) ? instruction.operand(0) : nullptr};
   case Op::ImageRead:
   case Op::ImageSparseRead: return isDeletable(instruction) ? MemoryEffect{.reads = Reach::Images} : synchronizing();
   case Op::ImageWrite: return {.writes = Reach::Images};

@@ -184,8 +184,10 @@ unsigned effect::lookUp(const Instruction& instruction) {
   case Op::PtrAccessChain:
   case Op::InBoundsPtrAccessChain:
   case Op::UntypedAccessChainKHR:
-  case Op::UntypedInBoundsAccessChainKHR:
-  case Op::ImageTexelPointer: return kMayFault;
+  case Op::UntypedInBoundsAccessChainKHR: return kMayFault;
+  // Before HLSL is legalized, the image may be held in a variable that can change.
+  case Op::ImageTexelPointer:
+    return instruction.operand(0)->type()->storageClass() == StorageClass::UniformConstant ? kMayFault : kReads;
   case Op::PtrEqual:
   case Op::PtrNotEqual:
   case Op::CooperativeMatrixLengthKHR: return kNone;
