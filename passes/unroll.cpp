@@ -32,6 +32,10 @@ constexpr std::uint64_t kMaxFunctionGrowth = 1 << 18;
 constexpr std::uint64_t kMaxBranchingLoopGrowth = 256;
 /// The size to which a function may grow where validity depends on unrolling.
 constexpr std::uint64_t kMaxRequiredSize = 1 << 20;
+/// Where no formula gives a loop's count, its first trips are folded to find it: more of them if validity depends on
+/// it.
+constexpr std::uint32_t kMaxFoldedPasses = 1;
+constexpr std::uint32_t kMaxRequiredFoldedPasses = 256;
 
 /// A loop, and the exit test that fails first.
 struct CountedLoop {
@@ -42,7 +46,7 @@ struct CountedLoop {
   std::uint64_t passes;
 };
 
-std::optional<CountedLoop> asCountedLoop(const ControlFlow& flow, Block* header) {
+std::optional<CountedLoop> asCountedLoop(const ControlFlow& flow, Block* header, std::uint32_t maxFoldedPasses) {
   std::optional<CountedLoop> earliest;
   const Loop loop = analyzeLoop(flow, header);
   for (const ExitTest& test : loop.exitTests) {
@@ -51,7 +55,7 @@ std::optional<CountedLoop> asCountedLoop(const ControlFlow& flow, Block* header)
     Instruction* branch = test.block->terminator();
     earliest = {header, branch, branch->operand(1) == test.stay, *passes};
   }
-  if (const std::optional<EarlyExit> exit = earliest ? std::nullopt : findEarlyExit(flow, loop)) {
+  if (const std::optional<EarlyExit> exit = earliest ? std::nullopt : findEarlyExit(flow, loop, maxFoldedPasses)) {
     return CountedLoop{header, exit->test, exit->test->operand(2) == header->merge(), exit->passes};
   }
   return earliest;
@@ -95,7 +99,7 @@ std::vector<CountedLoop> findCountedLoops(const ControlFlow& flow) {
   std::vector<CountedLoop> loops;
   for (auto at = flow.blocks().rbegin(); at != flow.blocks().rend(); ++at) {
     if (!(*at)->isLoopHeader()) continue;
-    if (const std::optional<CountedLoop> loop = asCountedLoop(flow, *at)) loops.push_back(*loop);
+    if (const std::optional<CountedLoop> loop = asCountedLoop(flow, *at, kMaxFoldedPasses)) loops.push_back(*loop);
   }
   return loops;
 }
@@ -140,7 +144,7 @@ std::vector<CountedLoop> chooseRequiredLoops(const Function& function) {
   std::uint64_t size = function.instructionCount();
   for (Block* header : headers) {
     if (!loops.empty() && flow->contains(header, loops.back().header)) continue;
-    const std::optional<CountedLoop> loop = asCountedLoop(*flow, header);
+    const std::optional<CountedLoop> loop = asCountedLoop(*flow, header, kMaxRequiredFoldedPasses);
     if (!loop || loop->passes > kMaxLoopGrowth || !canAbsorbContinueConstruct(*flow, header)) continue;
     const std::uint64_t added = loop->passes * instructionCount(flow->construct(header));
     if (size + added > kMaxRequiredSize || !canValuesLeave(flow->construct(header))) continue;

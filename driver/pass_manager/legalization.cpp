@@ -40,8 +40,8 @@ class Legalizer {
       const bool changed =
           inlineWhereNeeded() || passes_.run(narrowVariables, module_) ||
           repair(Illegality::VaryingOperand, unrollForConstants) ||
-          repair(Illegality::Interpolant, traceInterpolants) || repair(Illegality::HeldHandle, numberHandles) ||
-          repair(Illegality::NestedDescriptor, flattenDescriptors) ||
+          repair(Illegality::Interpolant, traceInterpolants) || repair(Illegality::Interpolant, unrollForConstants) ||
+          repair(Illegality::HeldHandle, numberHandles) || repair(Illegality::NestedDescriptor, flattenDescriptors) ||
           repair(Illegality::SelectedHandle, branchOnChoices) || repair(Illegality::VaryingOperand, branchOnChoices) ||
           repair(Illegality::Interlock, placeInterlock);
       if (changed) cleanUpAll(passes_, module_);

@@ -61,7 +61,8 @@ class FunctionScan {
     case Op::Load: return when(isHandleLike(instruction) && holdsHandles(instruction), Illegality::HeldHandle);
     case Op::Store:
       return when(isHandleLike(*instruction.operand(1)) && holdsHandles(instruction), Illegality::HeldHandle);
-    case Op::CopyMemory: return when(holdsHandles(instruction), Illegality::HeldHandle);
+    case Op::CopyMemory:
+    case Op::ImageTexelPointer: return when(holdsHandles(instruction), Illegality::HeldHandle);
     case Op::Phi:
     case Op::CompositeConstruct:
     case Op::CompositeInsert: return when(containsHandle(module_, *instruction.type()), Illegality::HeldHandle);
@@ -152,6 +153,8 @@ std::vector<Block*> loopsBehindVaryingOperands(const Function& function) {
   forEachInstruction(function, [&](Instruction* instruction) {
     if (instruction->is(Op::Store)) stores[rootOf(instruction->operand(0))].push_back(instruction);
     if (const auto position = findVaryingOperand(module, *instruction)) reach(instruction->operand(*position));
+    if (isInterpolation(*instruction) && !instruction->operand(kInterpolantPosition)->type()->isAnyPointer())
+      reach(instruction->operand(kInterpolantPosition));
   });
 
   const auto flow = controlFlowOf(function);

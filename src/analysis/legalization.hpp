@@ -36,7 +36,7 @@ std::vector<IllegalForm> findIllegalForms(const Module& module);
 bool isIllegalCall(const Module& module, const Instruction& call);
 /// Returns the position of an operand that must be constant and is not, such as the offset of a sample.
 std::optional<std::size_t> findVaryingOperand(const Module& module, const Instruction& instruction);
-/// Returns the headers of the loops whose trips decide the operands that findVaryingOperand() finds.
+/// Returns the headers of the loops whose trips decide the operands that findVaryingOperand() finds, or an interpolant.
 std::vector<Block*> loopsBehindVaryingOperands(const Function& function);
 
 inline bool isInterpolation(const Instruction& instruction) {

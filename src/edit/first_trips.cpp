@@ -1,5 +1,7 @@
 #include "edit/first_trips.hpp"
 
+#include <map>
+
 #include "edit/cfg_edit.hpp"
 #include "edit/fold/fold.hpp"
 #include "ir/constants.hpp"
@@ -13,48 +15,66 @@ namespace {
 constexpr int kMaxSteps = 16;
 constexpr std::size_t kMaxOperands = 5;
 
-/// Returns the constant that `value` is in the given trip, or null.
-Instruction* valueInTrip(const ControlFlow& flow, const Loop& loop, Instruction* value, std::uint32_t trip,
-                         int& stepsLeft) {
-  if (isConstant(value) || value->is(Op::ExtInstImport)) return value;
-  if (--stepsLeft < 0 || !flow.contains(loop.header, value->block())) return nullptr;
-  if (value->is(Op::Phi)) {
-    if (value->block() != loop.header) return nullptr;
-    Instruction* incoming = incomingValue(*value, trip == 0 ? loop.entry : loop.latch);
-    return valueInTrip(flow, loop, incoming, trip == 0 ? 0 : trip - 1, stepsLeft);
-  }
-  if (value->operandCount() > kMaxOperands || !isMergeable(*value)) return nullptr;
-  InplaceVector<Operand, kMaxOperands> operands;
-  for (const Operand& operand : value->operands()) {
-    Instruction* known = operand.isLiteral() ? nullptr : valueInTrip(flow, loop, operand.value(), trip, stepsLeft);
-    if (!known && !operand.isLiteral()) return nullptr;
-    operands.push_back(known ? known : operand);
-  }
-  return Folder(loop.header->function()->module()).evaluate(value->op(), value->type(), operands, value);
-}
+/// Folds the values of a loop for one trip after another.
+class TripFolder {
+ public:
+  TripFolder(const ControlFlow& flow, const Loop& loop) : flow_(flow), loop_(loop) {}
 
-/// Returns where `test` goes in the given trip, or null if that is not known.
-const Block* targetInTrip(const ControlFlow& flow, const Loop& loop, const Instruction& test, std::uint32_t trip) {
-  int stepsLeft = kMaxSteps;
-  const Instruction* condition = valueInTrip(flow, loop, test.operand(0), trip, stepsLeft);
-  return condition && isConstant(condition) ? takenTarget(test, condition) : nullptr;
-}
+  /// Returns how often `test` passes before it leaves the loop, if that is known and at most `maxPasses`.
+  std::optional<std::uint32_t> countPasses(const Instruction& test, std::uint32_t maxPasses) {
+    for (std::uint32_t trip = 0; trip <= maxPasses; ++trip) {
+      stepsLeft_ = kMaxSteps;
+      const Instruction* condition = valueIn(trip, test.operand(0));
+      if (!condition || !isConstant(condition)) break;
+      if (takenTarget(test, condition) == loop_.header->merge()) return trip;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  /// Returns the constant that `value` is in the given trip, or null.
+  Instruction* valueIn(std::uint32_t trip, Instruction* value) {
+    if (isConstant(value) || value->is(Op::ExtInstImport)) return value;
+    if (--stepsLeft_ < 0 || !flow_.contains(loop_.header, value->block())) return nullptr;
+    if (value->is(Op::Phi)) return value->block() == loop_.header ? phiIn(trip, *value) : nullptr;
+    if (value->operandCount() > kMaxOperands || !isMergeable(*value)) return nullptr;
+    InplaceVector<Operand, kMaxOperands> operands;
+    for (const Operand& operand : value->operands()) {
+      Instruction* known = operand.isLiteral() ? nullptr : valueIn(trip, operand.value());
+      if (!known && !operand.isLiteral()) return nullptr;
+      operands.push_back(known ? known : operand);
+    }
+    return Folder(loop_.header->function()->module()).evaluate(value->op(), value->type(), operands, value);
+  }
+
+  Instruction* phiIn(std::uint32_t trip, const Instruction& phi) {
+    if (trip == 0) return valueIn(0, incomingValue(phi, loop_.entry));
+    Instruction*& known = phis_[{trip, phi.index()}];
+    if (!known) known = valueIn(trip - 1, incomingValue(phi, loop_.latch));
+    return known;
+  }
+
+  const ControlFlow& flow_;
+  const Loop& loop_;
+  /// The values of the header's phis, by trip and index. With them, no trip has to fold the earlier ones again.
+  std::map<std::pair<std::uint32_t, std::uint32_t>, Instruction*> phis_;
+  int stepsLeft_ = 0;
+};
 
 }  // namespace
 
-std::optional<EarlyExit> findEarlyExit(const ControlFlow& flow, const Loop& loop) {
+std::optional<EarlyExit> findEarlyExit(const ControlFlow& flow, const Loop& loop, std::uint32_t maxPasses) {
   if (!loop.entry || !loop.latch) return std::nullopt;
-  const Block* merge = loop.header->merge();
-  std::optional<EarlyExit> inSecondTrip;
-  for (const Block* exit : flow.predecessors(merge)) {
+  TripFolder folder(flow, loop);
+  std::optional<EarlyExit> earliest;
+  for (const Block* exit : flow.predecessors(loop.header->merge())) {
     Instruction* test = exit->terminator();
     if (!test->is(Op::BranchConditional) || test->operand(1) == test->operand(2) || !flow.dominates(exit, loop.latch))
       continue;
-    const Block* first = targetInTrip(flow, loop, *test, 0);
-    if (first == merge) return EarlyExit{test, 0};
-    if (first && !inSecondTrip && targetInTrip(flow, loop, *test, 1) == merge) inSecondTrip = EarlyExit{test, 1};
+    const std::optional<std::uint32_t> passes = folder.countPasses(*test, maxPasses);
+    if (passes && (!earliest || *passes < earliest->passes)) earliest = EarlyExit{test, *passes};
   }
-  return inSecondTrip;
+  return earliest;
 }
 
 }  // namespace spvopt
