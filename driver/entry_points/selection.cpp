@@ -50,7 +50,11 @@ void EntryPointSelection::takeEach(const std::function<void(size_t, std::span<co
   if (kept_.empty()) throw Error("the module has no entry point");
   std::vector<KeptEntryPoint> kept;
   for (const size_t position : kept_) kept.push_back({position, renamed_[position].name});
-  std::vector<Slice> pending{{sliceModule(*module_, kept, settings_.passOptions), kept_}};
+  const auto takeKept = [&](Module& module) {
+    return sliceModule(module, kept, settings_.passOptions,
+                       kept.size() == 1 ? Capabilities::Needed : Capabilities::All);
+  };
+  std::vector<Slice> pending{{takeKept(*module_), kept_}};
   module_.reset();
 
   while (!pending.empty()) {
@@ -64,8 +68,7 @@ void EntryPointSelection::takeEach(const std::function<void(size_t, std::span<co
     for (const auto& [first, end] : {std::pair(count / 2, count), std::pair(size_t{0}, count / 2)}) {
       kept.clear();
       for (size_t i = first; i < end; ++i) kept.push_back({i, renamed_[slice.positions[i]].name});
-      pending.push_back({sliceModule(*readModule(slice.words), kept, settings_.passOptions),
-                         slice.positions.subspan(first, end - first)});
+      pending.push_back({takeKept(*readModule(slice.words)), slice.positions.subspan(first, end - first)});
     }
   }
 }

@@ -89,12 +89,12 @@ void removeLeftovers(Module& module, const PassOptions& options) {
     }
     repairDebugInfo(module);
   }
-  removeUnneededCapabilities(module);
 }
 
 }  // namespace
 
-std::vector<uint32_t> sliceModule(Module& module, std::span<const KeptEntryPoint> kept, const PassOptions& options) {
+std::vector<uint32_t> sliceModule(Module& module, std::span<const KeptEntryPoint> kept, const PassOptions& options,
+                                  Capabilities capabilities) {
   InstructionMap<std::string> newNames(module);
   size_t position = 0;
   auto next = kept.begin();
@@ -108,7 +108,10 @@ std::vector<uint32_t> sliceModule(Module& module, std::span<const KeptEntryPoint
     ++position;
   }
   renameInReflection(module, newNames);
-  if (kept.size() < position) removeLeftovers(module, options);
+  if (kept.size() < position) {
+    removeLeftovers(module, options);
+    if (capabilities == Capabilities::Needed) removeUnneededCapabilities(module);
+  }
   return writeModule(module);
 }
 

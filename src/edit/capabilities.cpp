@@ -1,6 +1,7 @@
 #include "edit/capabilities.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "analysis/all_instructions.hpp"
@@ -96,10 +97,30 @@ std::set<Feature> featuresOf(const Module& module) {
   return features;
 }
 
-std::set<Capability> neededBy(const std::set<Feature>& features) {
-  std::set<Capability> needed;
+/// Built-ins such as PrimitiveId need the capability of any one of these stages, whichever stage uses them.
+bool enablesStage(Capability capability) {
+  using enum Capability;
+  constexpr Capability kStages[] = {Geometry, Tessellation, MeshShadingEXT, MeshShadingNV, RayTracingKHR, RayTracingNV};
+  return std::ranges::count(kStages, capability) != 0;
+}
+
+/// Returns the declared capabilities that enable `features`. That of a stage counts only if no other serves.
+std::set<Capability> neededBy(const Module& module, const std::set<Feature>& features) {
+  std::map<Feature, std::vector<Capability>> choices;
   for (const Need& need : kNeeds) {
-    if (features.contains(need.feature)) needed.insert(need.capability);
+    if (features.contains(need.feature) && module.hasCapability(need.capability))
+      choices[need.feature].push_back(need.capability);
+  }
+  std::set<Capability> needed;
+  for (const auto& [feature, choice] : choices) {
+    for (const Capability capability : choice) {
+      if (choice.size() == 1 || feature.first == FeatureKind::Capability || !enablesStage(capability))
+        needed.insert(capability);
+    }
+  }
+  for (const auto& [feature, choice] : choices) {
+    if (std::ranges::none_of(choice, [&](Capability capability) { return needed.contains(capability); }))
+      needed.insert(choice.front());
   }
   return needed;
 }
@@ -124,7 +145,7 @@ void removeExtensionsOf(Module& module, const std::set<Capability>& removed) {
 void removeUnneededCapabilities(Module& module) {
   std::set<Feature> features = featuresOf(module);
   std::vector<Instruction*> candidates;
-  const std::set<Capability> neededByCode = neededBy(features);
+  const std::set<Capability> neededByCode = neededBy(module, features);
   for (Instruction* declaration : module.section(Section::Capabilities)) {
     if (!declaration->is(Op::Capability)) return;
     const Capability capability{declaration->literal(0)};
@@ -136,7 +157,7 @@ void removeUnneededCapabilities(Module& module) {
   }
 
   // A capability that stays also keeps those that it implies.
-  const std::set<Capability> needed = neededBy(features);
+  const std::set<Capability> needed = neededBy(module, features);
   std::set<Capability> removed;
   for (Instruction* declaration : candidates) {
     const Capability capability{declaration->literal(0)};

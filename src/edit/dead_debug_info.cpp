@@ -44,7 +44,6 @@ class DeadDebugInfo {
       return instruction.extSet() == ExtSet::OpenClDebugInfo &&
              instruction.operand(kCodeOfOpenClFunction)->is(Op::Function) &&
              !instruction.operand(kCodeOfOpenClFunction)->isErased();
-    case DebugOp::CompilationUnit:
     case DebugOp::BuildIdentifier:
     case DebugOp::StoragePath:
     case DebugOp::MacroDef:

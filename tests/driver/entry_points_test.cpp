@@ -151,6 +151,55 @@ OpExtension)";
   CHECK((countLines(part, "OpCapability StorageBufferArrayNonUniformIndexing") == 1) == knowsHeaps);
 }
 
+TEST_CASE_METHOD(SampleSandbox, "a built-in that several stages enable keeps the capability of just one",
+                 "[entry points][cli]") {
+  std::string text = replaced(kKernels, "OpExtension", R"(OpCapability Geometry
+OpCapability Tessellation
+OpCapability MeshShadingNV
+OpCapability RayTracingNV
+OpCapability DrawParameters
+OpExtension "SPV_NV_mesh_shader"
+OpExtension "SPV_NV_ray_tracing"
+OpExtension)");
+  text = replaced(text, "\"main\" %position", "\"main\" %position %draw");
+  text = replaced(text, "%fragment \"main\"", "%fragment \"main\" %primitive");
+  text = replaced(text, "OpDecorate %Block Block", R"(OpDecorate %draw BuiltIn DrawIndex
+OpDecorate %primitive BuiltIn PrimitiveId
+OpDecorate %primitive Flat
+OpDecorate %payload Location 0
+OpDecorate %Block Block)");
+  text = replaced(text, "%zero = ", R"(%p_in = OpTypePointer Input %uint
+%p_payload = OpTypePointer RayPayloadNV %vec4
+%draw = OpVariable %p_in Input
+%primitive = OpVariable %p_in Input
+%payload = OpVariable %p_payload RayPayloadNV
+%zero = )");
+
+  const Words vertex = optimized(assembleText(text), "-O0 --entry-point=main@vert");
+  CHECK(countLines(vertex, "OpCapability DrawParameters") == 1);
+  CHECK(countLines(vertex, "Geometry|Tessellation|NV") == 0);
+  const Words fragment = optimized(assembleText(text), "-O0 --entry-point=main@frag");
+  CHECK(countLines(fragment, "OpCapability Geometry") == 1);
+  CHECK(countLines(fragment, "DrawParameters|Tessellation|NV") == 0);
+
+  write("k.spv", binaryOf(text));
+  succeed("spv-opt -O0 k.spv --split-entry-points --out-dir out");
+  CHECK(read("out/k.main-frag.spv") == asBytes(fragment));
+}
+
+TEST_CASE("the compilation unit of a dropped entry point goes with its source text", "[entry points]") {
+  std::string text = replaced(kKernels, "OpMemoryModel", R"(OpExtension "SPV_KHR_non_semantic_info"
+%debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"
+OpMemoryModel)");
+  text = replaced(text, "OpSource", "%text = OpString \"the described text\"\nOpSource");
+  text = replaced(text, "%shared = ", R"(%source = OpExtInst %void %debug DebugSource %wide_file %text
+%unit = OpExtInst %void %debug DebugCompilationUnit %zero %zero %source %zero
+%shared = )");
+  text = replaced(text, "%w1 = ", "%scope = OpExtInst %void %debug DebugScope %unit\n%w1 = ");
+  CHECK(countLines(optimized(assembleText(text), "-O0 --entry-point=ops::wide"), "the described text") == 1);
+  CHECK(countLines(optimized(assembleText(text), "-O0 --entry-point=ops::twice"), "the described text") == 0);
+}
+
 TEST_CASE("a fault counts only in an entry point that is kept, and has its line in the input", "[entry points]") {
   const Words invalid = assembleText(replaced(kKernels, "OpConvertUToF", "OpFConvert"));
   CHECK(errorOf(invalid, "-O0 --entry-point=ops::twice").empty());
