@@ -21,7 +21,7 @@
 namespace spvopt {
 namespace {
 
-/// Parses an unsigned decimal or hexadecimal number in C syntax.
+/// Parses an unsigned number in C syntax. As in spirv-opt, an integer with a leading zero is octal.
 template <class Number>
 std::optional<Number> parseMagnitude(std::string_view text) {
   const bool isHex = text.starts_with("0x") || text.starts_with("0X");
@@ -31,7 +31,7 @@ std::optional<Number> parseMagnitude(std::string_view text) {
   const char* end = text.data() + text.size();
   std::from_chars_result result{};
   if constexpr (std::is_integral_v<Number>) {
-    result = std::from_chars(text.data(), end, number, isHex ? 16 : 10);
+    result = std::from_chars(text.data(), end, number, isHex ? 16 : text.starts_with('0') ? 8 : 10);
   } else {
     result = std::from_chars(text.data(), end, number, isHex ? std::chars_format::hex : std::chars_format::general);
   }

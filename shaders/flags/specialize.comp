@@ -10,6 +10,10 @@
 // check: OpSpecConstant %float 3$
 // check: OpSpecConstant %uint 4294967295$
 // check-message: no constant with SpecId 9
+// flags: --set-spec-const-default-value "0:-010 2:010 3:0"
+// check: OpSpecConstant %int -8$
+// check: OpSpecConstant %float 10$
+// check: OpSpecConstant %uint 0$
 // flags: --set-spec-const-default-value "0:-4" --freeze-spec-const
 // check-error: give an array the length -8
 // flags: --set-spec-const-default-value "4:0" --freeze-spec-const
