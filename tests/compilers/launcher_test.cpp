@@ -64,7 +64,8 @@ TEST_CASE_METHOD(LauncherSandbox, "every format holds the optimized module") {
   const std::string fromGlslc = moduleOf(launchGlslc);
   for (const char* format : {" -mfmt=c", " -mfmt=num", " -S"}) CHECK(moduleOf(launchGlslc + format) == fromGlslc);
   const std::string fromGlslang = moduleOf(launchGlslang);
-  for (const char* format : {" -x", " --vn name"}) CHECK(moduleOf(launchGlslang + format) == fromGlslang);
+  for (const char* format : {" -x", " --vn name", " --vn k0x07230203"})
+    CHECK(moduleOf(launchGlslang + format) == fromGlslang);
 }
 
 TEST_CASE_METHOD(LauncherSandbox, "the launcher leaves the files and messages that glslc does") {

@@ -1,5 +1,5 @@
 // glslang writes a file for each stage that it links, and its dependency file is the only list of them. With -o there
-// is one, which is sent to a temporary folder. Without, they cannot be sent elsewhere, and are optimized where they
+// is one, which is sent to a temporary folder. Without, they cannot be sent elsewhere, and are taken from where they
 // lie.
 #include <algorithm>
 #include <cctype>
@@ -127,7 +127,8 @@ std::string replaceAll(std::string text, const std::string& from, const std::str
 /// With -Od, glslang warns that HLSL is left illegal, which is untrue of what the launcher writes.
 std::string withoutLegalizationWarning(std::string messages) {
   const std::string warning = "WARNING: AST will form illegal SPIR-V; need to transform to legalize";
-  return replaceAll(replaceAll(std::move(messages), warning + "\r\n", ""), warning + "\n", "");
+  for (const char* end : {"\r\n", "\n", ""}) messages = replaceAll(std::move(messages), warning + end, "");
+  return messages;
 }
 
 /// The stream of the messages depends on the version of glslang.
@@ -150,25 +151,39 @@ std::vector<std::string> targetsOf(const std::string& rules) {
 /// To glslang, "-" is a file like any other.
 std::string asFileName(const std::string& path) { return path == "-" ? "./-" : path; }
 
-void optimizeFile(const GlslangCommand& glslang, const Settings& settings, const std::string& from,
-                  const std::string& to) {
-  const std::string compiled = readFile(from);
-  const std::vector<uint32_t> words = optimizeOutput(compiled, to, settings);
-  if (glslang.disassembles) writeFile("-", disassemble(words));
-  writeFile(asFileName(to), encodeLike(compiled, words));
-}
+struct CompiledModule {
+  std::string destination;
+  std::string contents;
+};
 
-/// After a failure, a build must not take the unoptimized files for finished ones.
-void optimizeInPlace(const GlslangCommand& glslang, const Settings& settings, const std::vector<std::string>& files) {
-  for (auto file = files.begin(); file != files.end(); ++file) {
-    try {
-      optimizeFile(glslang, settings, *file, *file);
-    } catch (...) {
-      std::error_code ignored;
-      for (; file != files.end(); ++file) std::filesystem::remove(platform::toPath(*file), ignored);
-      throw;
-    }
+struct Compilation {
+  int status = 0;
+  std::vector<CompiledModule> modules;
+  /// The text of the dependency file, unless the compiler wrote none.
+  std::optional<std::string> rules;
+};
+
+/// It leaves no file behind, so after a failure or a signal no build can take an unoptimized one for finished.
+Compilation compileUnoptimized(const GlslangCommand& glslang) {
+  const platform::TerminationGuard guard;
+  const platform::TemporaryFolder folder;
+  const std::string modulePath = folder.path() + "/module";
+  const std::string rulesPath = folder.path() + "/rules";
+  Command unoptimized = glslang.unoptimized();
+  unoptimized.insert(unoptimized.begin() + 1, {"--depfile", rulesPath});
+  if (glslang.output) unoptimized.insert(unoptimized.begin() + 1, {"-o", modulePath});
+  Compilation result{glslang.isHlsl() ? compileHlsl(unoptimized) : platform::runProcess(unoptimized).status};
+  if (result.status != 0 || !platform::pathExists(rulesPath)) return result;
+
+  std::string& rules = result.rules.emplace(readFile(rulesPath));
+  if (!glslang.output) {
+    for (const std::string& file : targetsOf(rules)) result.modules.push_back({file, readFile(file)});
+    for (const CompiledModule& module : result.modules) std::filesystem::remove(platform::toPath(module.destination));
+  } else if (!rules.empty()) {
+    result.modules.push_back({*glslang.output, readFile(modulePath)});
+    rules = replaceAll(std::move(rules), escapeForMake(modulePath), escapeForMake(*glslang.output));
   }
+  return result;
 }
 
 }  // namespace
@@ -177,26 +192,14 @@ int launchGlslang(const Command& command) {
   const GlslangCommand glslang(command);
   if (!glslang.optimizes()) return platform::runProcess(command).status;
   const Settings settings = settingsFor(glslang.optimizerFlags());
-
-  const platform::TerminationGuard guard;
-  const platform::TemporaryFolder folder;
-  const std::string modulePath = folder.path() + "/module";
-  const std::string rulesPath = folder.path() + "/rules";
-  Command unoptimized = glslang.unoptimized();
-  unoptimized.insert(unoptimized.begin() + 1, {"--depfile", rulesPath});
-  if (glslang.output) unoptimized.insert(unoptimized.begin() + 1, {"-o", modulePath});
-  const int status = glslang.isHlsl() ? compileHlsl(unoptimized) : platform::runProcess(unoptimized).status;
-  if (status != 0 || !platform::pathExists(rulesPath)) return status;
-
-  std::string rules = readFile(rulesPath);
-  if (!glslang.output) {
-    optimizeInPlace(glslang, settings, targetsOf(rules));
-  } else if (!rules.empty()) {
-    optimizeFile(glslang, settings, modulePath, *glslang.output);
-    rules = replaceAll(std::move(rules), escapeForMake(modulePath), escapeForMake(*glslang.output));
+  const Compilation compilation = compileUnoptimized(glslang);
+  for (const auto& [destination, contents] : compilation.modules) {
+    const std::vector<uint32_t> words = optimizeOutput(contents, destination, settings);
+    if (glslang.disassembles) writeFile("-", disassemble(words));
+    writeFile(asFileName(destination), encodeLike(contents, words));
   }
-  if (glslang.dependencyFile) writeFile(asFileName(*glslang.dependencyFile), rules);
-  return 0;
+  if (glslang.dependencyFile && compilation.rules) writeFile(asFileName(*glslang.dependencyFile), *compilation.rules);
+  return compilation.status;
 }
 
 }  // namespace spvopt::launch
