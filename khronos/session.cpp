@@ -3,6 +3,7 @@
 #include <charconv>
 #include <utility>
 
+#include "driver/error.hpp"
 #include "driver/flags/flags.hpp"
 #include "driver/optimizer.hpp"
 #include "driver/stand_in.hpp"
@@ -75,29 +76,58 @@ bool Session::runStages(std::vector<uint32_t>& words, spv_const_optimizer_option
   settings.validateAfterAll = validatesAfterAll;
   if (options != nullptr) applyCallerOptions(options, settings);
   applyEnvironmentFlags(settings);
+  // The passes and the choice of entry points in SPV_OPT_FLAGS apply once, after the caller's passes.
   const std::vector<Step> lastSteps = std::exchange(*settings.steps, {});
+  const EntryPointFlags entryPoints = std::exchange(settings.entryPoints, {.next = settings.entryPoints.next});
+  const bool hasLastWork = !lastSteps.empty() || !entryPoints.kept.empty() || !entryPoints.renames.empty();
 
-  std::unique_lock lock(mutex_);
-  std::vector<Stage> stages = planStages(std::exchange(registrations_, {}), consumer);
-  lock.unlock();
+  std::vector<Stage> stages = takeStages();
   const bool endsWithOurs = !stages.empty() && std::holds_alternative<OurStage>(stages.back());
-  if (stages.empty() || (!lastSteps.empty() && !endsWithOurs)) stages.emplace_back(OurStage());
+  if (stages.empty() || (hasLastWork && !endsWithOurs)) stages.emplace_back(OurStage());
 
   for (Stage& stage : stages) {
-    if (const auto* ours = std::get_if<OurStage>(&stage)) {
-      Settings stageSettings = parseFlags(ours->flags, settings);
-      stageSettings.passOptions.preserveInterface |= ours->preservesInterface.value_or(false);
-      std::vector<Step>& steps = *stageSettings.steps;
-      if (&stage == &stages.back()) steps.insert(steps.end(), lastSteps.begin(), lastSteps.end());
-      runOurStage(words, std::move(stageSettings));
-    } else {
-      // A stage of ours has validated its own output, and SPIRV-Tools does not check between its passes.
-      const bool validates = &stage == &stages.front() && !settings.skipValidation;
-      if (!std::get<std::unique_ptr<RealOptimizer>>(stage)->run(words, settings, streams, validates)) return false;
+    const bool isFirst = &stage == &stages.front();
+    const bool isLast = &stage == &stages.back();
+    if (isLast) settings.entryPoints = entryPoints;
+    if (!runStage(stage, words, settings, std::span(lastSteps).first(isLast ? lastSteps.size() : 0), isFirst)) {
+      if (isFirst) keepStages(std::move(stages));
+      return false;
     }
     settings.validateInput = false;
   }
   return true;
+}
+
+std::vector<Stage> Session::takeStages() {
+  const std::lock_guard lock(mutex_);
+  std::vector<Stage> stages = std::exchange(keptStages_, {});
+  for (Stage& stage : planStages(std::exchange(registrations_, {}), consumer)) stages.push_back(std::move(stage));
+  return stages;
+}
+
+void Session::keepStages(std::vector<Stage> stages) {
+  const std::lock_guard lock(mutex_);
+  keptStages_ = std::move(stages);
+}
+
+bool Session::runStage(Stage& stage, std::vector<uint32_t>& words, const Settings& settings,
+                       std::span<const Step> lastSteps, bool isFirst) const {
+  const auto* ours = std::get_if<OurStage>(&stage);
+  // A stage of ours has validated its own output, and SPIRV-Tools does not check between its passes.
+  if (!ours)
+    return std::get<std::unique_ptr<RealOptimizer>>(stage)->run(words, settings, streams,
+                                                                isFirst && !settings.skipValidation);
+
+  Settings own = parseFlags(ours->flags, settings);
+  own.passOptions.preserveInterface |= ours->preservesInterface.value_or(false);
+  own.steps->insert(own.steps->end(), lastSteps.begin(), lastSteps.end());
+  try {
+    runOurStage(words, std::move(own));
+    return true;
+  } catch (const Error& error) {
+    report(SPV_MSG_ERROR, error.what());
+    return false;
+  }
 }
 
 void Session::runOurStage(std::vector<uint32_t>& words, Settings settings) const {

@@ -19,7 +19,7 @@ class TokenRun {
       const auto* request = std::get_if<PassRequest>(&registration);
       if (request == nullptr || !request->isToken || !belongs(request->flag)) break;
       flags_.push_back(request->flag);
-      preservesInterface_ |= request->preservesInterface.value_or(false);
+      preservesInterface_ &= request->preservesInterface.value_or(true);
     }
   }
 
@@ -45,7 +45,7 @@ class TokenRun {
   }
 
   std::vector<std::string_view> flags_;
-  bool preservesInterface_ = false;
+  bool preservesInterface_ = true;  // One token that removes unused inputs is enough to lose them.
 };
 
 class Planner {

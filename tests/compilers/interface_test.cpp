@@ -57,6 +57,32 @@ TEST_CASE_METHOD(Caller, "the pipelines are ours, and a run uses them up") {
   CHECK(outputFor(input) == withAliasDefaults(input, "-Os --strip-debug"));
 }
 
+TEST_CASE_METHOD(Caller, "a run whose input is refused leaves the passes for the next") {
+  const Words input = compileGlsl(kGlsl);
+  Words cutOff(input.begin(), input.end() - 1);
+  optimizer.RegisterPerformancePasses();
+  CHECK_FALSE(run(cutOff));
+  CHECK(outputFor(input) == withAliasDefaults(input, "-O"));
+}
+
+TEST_CASE_METHOD(Caller, "SPV_OPT_FLAGS renames an entry point once, whoever runs the passes") {
+  const EnvironmentFlags flags("--rename-entry-point=main:renamed");
+  const Words input = compileGlsl(kGlsl);
+  optimizer.RegisterPerformancePasses().RegisterPass(CreateRelaxFloatOpsPass()).RegisterPerformancePasses();
+  CHECK(countLines(outputFor(input), "OpEntryPoint .*renamed") == 1);
+  optimizer.RegisterPass(CreateRelaxFloatOpsPass());
+  CHECK(countLines(outputFor(input), "OpEntryPoint .*renamed") == 1);
+}
+
+TEST_CASE_METHOD(Caller, "a pipeline of tokens keeps unused inputs only if each of them does") {
+  const Words input = compileGlsl("#version 450\nlayout(location = 0) in vec4 unused;\nvoid main() {}", "vert");
+  for (const bool lastPreserves : {true, false}) {
+    optimizer.RegisterPass(CreateInlineExhaustivePass()).RegisterPass(CreateSSARewritePass());
+    optimizer.RegisterPass(CreateAggressiveDCEPass(true)).RegisterPass(CreateAggressiveDCEPass(lastPreserves));
+    CHECK(countLines(outputFor(input), "Location 0") == (lastPreserves ? 1 : 0));
+  }
+}
+
 TEST_CASE_METHOD(Caller, "buffers may alias, unless SPV_OPT_FLAGS says otherwise") {
   const Words input = compileGlsl(R"(#version 450
     layout(binding = 0) buffer A { uint a; };
