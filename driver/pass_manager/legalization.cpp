@@ -6,6 +6,7 @@
 #include "driver/pass_manager/clean_up.hpp"
 #include "driver/pass_manager/pass_manager.hpp"
 #include "passes/hlsl/diagnosis.hpp"
+#include "passes/hlsl/non_uniform.hpp"
 #include "passes/inline/inliner.hpp"
 #include "passes/passes.hpp"
 
@@ -102,10 +103,14 @@ bool beginLegalization(PassManager& passes, Module& module) {
 
 bool finishLegalization(PassManager& passes, Module& module) {
   Legalizer legalizer(passes, module);
-  if (legalizer.isLegal()) return false;
-  legalizer.repairAll();
-  passes.context().illegalForms = legalizer.describe();
-  return true;
+  const bool needsRepair = !legalizer.isLegal();
+  if (needsRepair) {
+    legalizer.repairAll();
+    passes.context().illegalForms = legalizer.describe();
+  }
+  // The clean-up alone may have taken a resource out of its variable.
+  hlsl::propagateNonUniform(module);
+  return needsRepair;
 }
 
 }  // namespace spvopt
