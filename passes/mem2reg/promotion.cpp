@@ -19,7 +19,7 @@ using Slot = ReachingDefinitions::Slot;
 constexpr PartIndex kNone = LocalAccesses::kNone;
 
 bool allowsPhi(const Module& module, const Type& type) {
-  return type.allowsPhi() || (type.isPointer() && allowsVariablePointer(module, type.storageClass()));
+  return type.allowsPhi() || (type.isPointer() && !isHandle(module, type));
 }
 
 /// Whether `value` is defined at most once for each call, and dominates every block after the entry.

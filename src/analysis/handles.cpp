@@ -18,7 +18,12 @@ bool allowsVariablePointer(const Module& module, StorageClass storage) {
 }
 
 bool isHandle(const Module& module, const Type& type) {
-  if (type.isPointer()) return type.containsLogicalPointer() && !allowsVariablePointer(module, type.storageClass());
+  if (type.isPointer()) {
+    if (!type.containsLogicalPointer()) return false;
+    if (!allowsVariablePointer(module, type.storageClass())) return true;
+    // VariablePointersStorageBuffer alone allows a choice within one buffer, and none between buffers.
+    return type.pointee()->hasDecoration(Decoration::Block) && !module.hasCapability(Capability::VariablePointers);
+  }
   return type.is(Op::TypeImage, Op::TypeSampler, Op::TypeSampledImage, Op::TypeAccelerationStructureKHR);
 }
 
