@@ -11,8 +11,8 @@ inline constexpr size_t kHugePageSize = size_t{2} << 20;
 /// it. Returns null if there is no memory.
 void* allocateHugePages(size_t size);
 
-/// Has the allocator keep the memory that one module frees for the next, where it would go back to the system and
-/// cost page faults again. This is for a program to call, and not for the library.
+/// Spares a batch page faults: the allocator keeps the memory that one module frees for the next, in huge pages where
+/// the system offers them. This is for a program to call, and not for the library.
 void keepFreedMemory();
 
 /// Returns how many bytes of addresses this process may use.

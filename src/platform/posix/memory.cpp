@@ -26,6 +26,8 @@ void keepFreedMemory() {
   constexpr int kKeptBytes = 16 << 20;
   ::mallopt(M_MMAP_THRESHOLD, kKeptBytes);
   ::mallopt(M_TRIM_THRESHOLD, kKeptBytes);
+  // The advice to use huge pages stays with this part of the heap, and the next allocations come from it.
+  std::free(allocateHugePages(kKeptBytes / 2));
 #endif
 }
 
