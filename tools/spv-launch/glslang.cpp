@@ -127,7 +127,8 @@ std::string replaceAll(std::string text, const std::string& from, const std::str
 /// With -Od, glslang warns that HLSL is left illegal, which is untrue of what the launcher writes.
 std::string withoutLegalizationWarning(std::string messages) {
   const std::string warning = "WARNING: AST will form illegal SPIR-V; need to transform to legalize";
-  for (const char* end : {"\r\n", "\n", ""}) messages = replaceAll(std::move(messages), warning + end, "");
+  for (const std::string& text : {warning + "\r\n", warning + "\n", warning})
+    messages = replaceAll(std::move(messages), text, "");
   return messages;
 }
 
