@@ -58,6 +58,7 @@ void inlineAndCleanUp(PassManager& passes, Module& module) {
     if (function->entryPoints().empty()) cleanUpCallee(passes, *function);
   }
   // Most Private variables are now used by one function, and as its locals they join the first round.
+  // Workgroup variables can wait, since their indices only show in clean code.
   if (hasPrivateVariables(module)) passes.run(narrowVariables, module);
   cleanUpAll(passes, module);
 }

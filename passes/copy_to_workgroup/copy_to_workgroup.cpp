@@ -73,9 +73,8 @@ void checkBarriers(const Kernel& before, std::span<const StagedScope> scopes, co
   }
 }
 
-/// Returns why no tiles can be planned for the workgroup size of `function`, or null if they can.
-const char* whyNotThisSize(const Function& function) {
-  const std::optional<WorkgroupSize> size = defaultWorkgroupSizeOf(function);
+/// Returns why no tiles can be planned for `size`, the default workgroup size of `function`, or null if they can.
+const char* whyNotThisSize(const Function& function, const std::optional<WorkgroupSize>& size) {
   if (!size) return "the workgroup size is computed by specialization; --freeze-spec-const lifts that";
   if (size->invocations() > 1) return nullptr;
   return workgroupSizeOf(function)
@@ -84,8 +83,9 @@ const char* whyNotThisSize(const Function& function) {
 }
 
 bool tileKernel(Function& function, PassContext& context) {
+  const std::optional<WorkgroupSize> size = defaultWorkgroupSizeOf(function);
   // Many kernels leave their size to specialization, and only a remark needs a closer look at those.
-  const char* sizeObstacle = whyNotThisSize(function);
+  const char* sizeObstacle = whyNotThisSize(function, size);
   if (sizeObstacle && !context.options.wantRemarks) return false;
   std::vector<BufferAccess> accesses = findBufferAccesses(function);
   if (!mayHaveReuse(function, accesses, context.options.workgroupCopy.minReuse)) return false;
@@ -101,12 +101,11 @@ bool tileKernel(Function& function, PassContext& context) {
   if (!inUse) return leaveAlone("the kernel's own workgroup memory is sized by specialization, or laid out explicitly");
 
   const PassOptions& options = context.options;
-  const WorkgroupSize size = defaultWorkgroupSizeOf(function).value();
-  Kernel kernel(function, size, options.assumeAliasing, std::move(accesses));
+  Kernel kernel(function, size.value(), options.assumeAliasing, std::move(accesses));
   Budget budget(function.module(), options.workgroupCopy.capacityBytes, *inUse);
   PromotionEngine engine(function.module(), options.promotion.get());
   const std::vector<ScopePlan> plans = planKernel(kernel, budget, engine, context);
-  WorkgroupCode code(function.module(), size);
+  WorkgroupCode code(function.module(), kernel.size);
   const std::vector<StagedScope> scopes = stagePlans(kernel, plans, budget, engine, code, context);
   if (scopes.empty()) return false;
 

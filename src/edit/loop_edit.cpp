@@ -13,6 +13,7 @@ namespace {
 
 /// Whether some branch to the continue target is valid only as a continue. That from the end of the body is not.
 bool hasContinues(const ControlFlow& flow, const Block& loop) {
+  if (loop.continueTarget() == &loop) return false;
   const Blocks sources = flow.predecessors(loop.continueTarget());
   if (sources.size() != 1) return true;
   const Block* source = sources[0];
@@ -89,7 +90,7 @@ bool canAbsorbContinueConstruct(const ControlFlow& flow, const Block* loop) {
 
 void absorbContinueConstruct(const ControlFlow& flow, Block* loop) {
   Block* continueTarget = loop->continueTarget();
-  const bool needsScope = continueTarget != loop && hasContinues(flow, *loop);
+  const bool needsScope = hasContinues(flow, *loop);
   Block* latch = splitEdge(flow.backEdgeBlock(loop), loop);
   loop->setMerge(loop->merge(), latch);
   Block* body = splitBlockBefore(loop->firstNonPhi());

@@ -19,7 +19,8 @@ constexpr size_t kListedWidth = kListedMagic.size();
 
 std::string relist(std::string_view listing, const std::vector<uint32_t>& words) {
   // The name of an array stands before its brace, and may hold anything.
-  const size_t first = listing.find(kListedMagic, listing.find('{') == listing.npos ? 0 : listing.find('{'));
+  const size_t brace = listing.find('{');
+  const size_t first = listing.find(kListedMagic, brace == listing.npos ? 0 : brace);
   const size_t lineEnd = listing.find_first_of("\r\n", first);
   const size_t secondLine = listing.find("0x", lineEnd);
   if (secondLine == listing.npos)
